@@ -1,0 +1,1 @@
+"""Reading Java: source text, declarations and concept graphs."""

@@ -1,0 +1,199 @@
+"""Finds the declarations of a Java file."""
+
+import re
+from dataclasses import dataclass, field
+
+from tree_sitter import Node, Query, QueryCursor
+
+from concept_model.java.javadoc import comment_text
+from concept_model.java.kinds import CALLABLE_KINDS, TYPE_KINDS
+from concept_model.java.lexer import Lexed
+from concept_model.java.source import Position, SourceError, positions
+from concept_model.java.syntax import JAVA, first_error, mend, parse
+
+MAX_NESTING = 50
+MAX_SIGNATURE = 240
+
+_KIND_OF_NODE = {
+    "class_declaration": "class",
+    "interface_declaration": "interface",
+    "enum_declaration": "enum",
+    "record_declaration": "record",
+    "annotation_type_declaration": "annotation",
+    "method_declaration": "method",
+    "annotation_type_element_declaration": "method",
+    "constructor_declaration": "constructor",
+    "compact_constructor_declaration": "constructor",
+    "field_declaration": "field",
+    "constant_declaration": "field",
+    "enum_constant": "enumConstant",
+}
+_QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
+_PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
+
+
+@dataclass(slots=True)
+class Declaration:
+    name: str
+    kind: str
+    container: str
+    """The names of the enclosing declarations, outermost first, joined by dots."""
+    parent: int
+    """The index of the enclosing declaration in the file, or -1."""
+    signature: str
+    modifiers: frozenset[str]
+    """Keywords, and annotations with their `@`."""
+    doc: str
+    remark: str
+    """Ordinary comments before or beside the declaration, which often stand in for Javadoc."""
+    comments: list[str]
+    strings: list[str]
+    source: str
+    """The text as written. For a type it is the header, initialiser blocks and the members' names."""
+    body: str
+    """What follows the signature in `source`, without comments and literals."""
+    start: Position = field(init=False)
+    name_start: Position = field(init=False)
+    end: Position = field(init=False)
+
+
+@dataclass(frozen=True, slots=True)
+class JavaFile:
+    package: str
+    declarations: list[Declaration]
+    error_line: int | None
+    """The 1-based line of the first syntax error. What parses around it is still there."""
+
+
+def parse_file(text: str) -> JavaFile:
+    """The declarations of `text`, in order. Its lines must end in `\\n`."""
+    source = text.encode(errors="replace")
+    lexed = Lexed(source)
+    root = parse(source)
+    error_line = None
+    if root.has_error:
+        error_line = source.count(b"\n", 0, first_error(root)) + 1
+        root = parse(mend(lexed))
+
+    declarations: list[Declaration] = []
+    offsets: list[int] = []
+    enclosing: list[tuple[int, int]] = []  # end offset, index
+    for node, declarator, name in _find(root):
+        while enclosing and enclosing[-1][0] <= name.start_byte:
+            enclosing.pop()
+        if len(enclosing) == MAX_NESTING:
+            raise SourceError(f"too deep: declarations are nested over {MAX_NESTING} levels")
+        parent = enclosing[-1][1] if enclosing else -1
+        outer = declarations[parent] if enclosing else None
+        enclosing.append((declarator.end_byte, len(declarations)))
+        declarations.append(_describe(lexed, node, declarator, name, parent, outer))
+        offsets += node.start_byte, name.start_byte, min(node.end_byte, len(source))
+
+    places = positions(source, offsets)
+    members: dict[int, list[str]] = {}
+    for index, declaration in enumerate(declarations):
+        declaration.start, declaration.name_start, declaration.end = places[3 * index : 3 * index + 3]
+        if declaration.parent >= 0 and declaration.kind != "constructor":
+            members.setdefault(declaration.parent, []).append(declaration.name)
+    for index, names in members.items():
+        if declarations[index].kind in TYPE_KINDS:
+            outline = " " + " ".join(dict.fromkeys(names))
+            declarations[index].source += outline
+            declarations[index].body += outline
+    package = _PACKAGE.search(lexed.bare)
+    return JavaFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
+
+
+def _find(root: Node) -> list[tuple[Node, Node, Node]]:
+    """Each declaration's node, the part that is its own (`int a, b;` holds two), and its name."""
+    nodes = QueryCursor(_QUERY).captures(root).get("declaration", [])
+    # The grammar reads the fields of a compact source file as local variables.
+    top_level = root.children
+    if any(node.type == "method_declaration" for node in top_level):
+        nodes += [node for node in top_level if node.type == "local_variable_declaration"]
+    found = []
+    for node in nodes:
+        own = node.children_by_field_name("declarator") or [node]
+        if node.type == "record_declaration" and (components := node.child_by_field_name("parameters")):
+            found += [(part, part, _name(part)) for part in components.named_children]
+        found += [(node, part, _name(part)) for part in own]
+    named = [(node, part, name) for node, part, name in found if name and name.end_byte > name.start_byte]
+    return sorted(named, key=lambda item: item[2].start_byte)
+
+
+def _name(node: Node) -> Node | None:
+    if node.type == "spread_parameter":
+        node = node.named_children[-1]
+    return node.child_by_field_name("name")
+
+
+def _describe(
+    lexed: Lexed, node: Node, own: Node, name: Node, parent: int, outer: Declaration | None
+) -> Declaration:
+    kind = _KIND_OF_NODE.get(node.type, "field")
+    start, end = node.start_byte, own.end_byte
+    block = own.child_by_field_name("body")
+    first = node.child(0)
+    modifiers = first if first and first.type == "modifiers" else None
+    keywords, annotations = _modifiers(lexed, modifiers)
+    after_modifiers = modifiers.end_byte if modifiers else start
+
+    if kind in TYPE_KINDS or kind in CALLABLE_KINDS:
+        body_start = block.start_byte if block else end
+        header = lexed.bare[after_modifiers:body_start]
+    else:
+        body_start = name.end_byte
+        declared_type = node.child_by_field_name("type")
+        header = lexed.bare[after_modifiers : declared_type.end_byte if declared_type else name.start_byte]
+        header += b" " + lexed.source[name.start_byte : block.start_byte if block else end][:MAX_SIGNATURE]
+    signature = " ".join([*keywords, *header.decode(errors="ignore").split()]).rstrip("; ")
+
+    if kind in TYPE_KINDS:
+        spans = [(start, body_start), *_initialisers(block)]
+    elif own is not node and own != node.child_by_field_name("declarator"):
+        spans = [(own.start_byte, end)]
+    else:
+        spans = [(start, end)]
+    doc, remark = _doc_and_remark(lexed, start, end)
+    comments, strings = lexed.within(spans)
+    return Declaration(
+        name=lexed.source[name.start_byte : name.end_byte].decode(),
+        kind=kind,
+        container=".".join(filter(None, [outer.container, outer.name])) if outer else "",
+        parent=parent,
+        signature=signature if len(signature) <= MAX_SIGNATURE else signature[: MAX_SIGNATURE - 1] + "…",
+        modifiers=frozenset(keywords + annotations),
+        doc=doc,
+        remark=remark,
+        comments=[comment_text(comment) for comment in comments],
+        strings=strings,
+        source=b" ".join([lexed.source[a:b] for a, b in spans]).decode(),
+        body=b" ".join([lexed.bare[max(a, body_start) : b] for a, b in spans]).decode(),
+    )
+
+
+def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[str]]:
+    keywords, annotations = [], []
+    for modifier in modifiers.children if modifiers else []:
+        if not modifier.is_named:
+            keywords.append(modifier.type)
+        elif name := modifier.child_by_field_name("name"):
+            annotations.append("@" + lexed.source[name.start_byte : name.end_byte].decode().split(".")[-1])
+    return keywords, annotations
+
+
+def _initialisers(block: Node | None) -> list[tuple[int, int]]:
+    members = block.children if block else []
+    if len(members) > 1 and members[-2].type == "enum_body_declarations":
+        members = members[-2].children
+    return [(m.start_byte, m.end_byte) for m in members if m.type in ("static_initializer", "block")]
+
+
+def _doc_and_remark(lexed: Lexed, start: int, end: int) -> tuple[str, str]:
+    leading = lexed.leading_comments(start)
+    classic = [comment for comment in leading if comment.startswith("/**")]
+    markdown = [comment for comment in leading if comment.startswith("///")]
+    plain = [comment for comment in leading if not comment.startswith(("/**", "///"))]
+    doc = classic[-1] if classic else "\n".join(markdown)
+    remarks = plain + lexed.trailing_comments(end)
+    return comment_text(doc) if doc else "", " ".join(map(comment_text, remarks))

@@ -1,0 +1,67 @@
+"""Turns a file into text, and offsets in that text into positions."""
+
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import chardet
+import numpy as np
+
+from concept_model.errors import UserError
+
+MAX_FILE_BYTES = 5_000_000
+# Plain ASCII code can look like the first two; the others are EBCDIC.
+_NEVER_JAVA = ["utf-7", "hz", "cp1140", "cp500", "cp273", "cp424", "cp875", "cp1026"]
+
+
+class SourceError(UserError):
+    """A file that cannot be indexed. The message is the reason."""
+
+
+class Position(NamedTuple):
+    """A 0-based line, and the 0-based column in each unit that an editor may count in."""
+
+    line: int
+    utf8: int
+    utf16: int
+    utf32: int
+
+
+def read_source(path: Path) -> str:
+    """The file's text, whatever its encoding, with `\\n` for every line end."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise SourceError(f"unreadable: {error.strerror}") from error
+    _check_size(len(data))
+    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, exclude_encodings=_NEVER_JAVA)["encoding"]
+    if encoding is None:
+        raise SourceError("binary: not a text file")
+    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
+
+
+def editor_source(text: str) -> str:
+    """An editor's text as `read_source` would give it."""
+    _check_size(len(text))
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SourceError(f"too large: over the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+
+
+def positions(source: bytes, offsets: list[int]) -> list[Position]:
+    """The positions of byte offsets in UTF-8 text, in time linear in the text even if it is one line."""
+    data = np.frombuffer(source, np.uint8)
+    line_starts = np.concatenate([[0], np.flatnonzero(data == ord("\n")) + 1])
+    lines = line_starts.searchsorted(offsets, side="right") - 1
+    starts = line_starts[lines]
+    utf8 = utf16 = utf32 = offsets - starts
+    if not source.isascii():
+        continuations = np.flatnonzero(data & 0xC0 == 0x80)
+        astral = np.flatnonzero(data >= 0xF0)
+        utf32 = utf8 - (continuations.searchsorted(offsets) - continuations.searchsorted(starts))
+        utf16 = utf32 + (astral.searchsorted(offsets) - astral.searchsorted(starts))
+    return list(map(Position, lines.tolist(), utf8.tolist(), utf16.tolist(), utf32.tolist()))

@@ -1,0 +1,41 @@
+"""Splits identifiers and prose into lower-case words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_TOKEN = re.compile(r"\w+")
+# Over a token's shape: `URLs`, the `XML` of `XMLParser`, `Parser` or `parser`, `256`.
+_WORD = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+|0+")
+
+JAVA_KEYWORDS = frozenset(
+    """abstract assert boolean break byte case catch char class const continue default do double else enum
+    extends false final finally float for goto if implements import instanceof int interface long native new
+    null package private protected public return short static strictfp super switch this throw throws
+    transient true try var void volatile while""".split()  # noqa: SIM905
+)
+
+
+def tokens(text: str) -> list[str]:
+    """The identifiers, words and numbers of `text`, as written."""
+    return _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+
+
+@lru_cache(maxsize=1 << 16)
+def split_token(token: str) -> tuple[str, ...]:
+    """`parseXMLFile2` becomes `parse`, `xml`, `file`, `2`."""
+    shape = "".join(map(_shape, token))
+    return tuple(token[word.start() : word.end()].lower() for word in _WORD.finditer(shape))
+
+
+def words(text: str) -> list[str]:
+    return [word for token in tokens(text) for word in split_token(token)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _shape(character: str) -> str:
+    if character.isupper():
+        return "A"
+    if character.isalpha():
+        return "s" if character == "s" else "a"
+    return "0" if character.isdigit() else "_"

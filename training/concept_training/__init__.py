@@ -1,0 +1,1 @@
+"""Data, the joint model, fitting, evaluation and export."""
