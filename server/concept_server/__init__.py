@@ -1,0 +1,1 @@
+"""Workspace, index and ranking, behind the one API in `engine`."""

@@ -1,0 +1,100 @@
+"""`concept-search`: arguments in, an exit code out. Commands are imported late, to start quickly."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from pathlib import Path
+
+from concept_model.errors import UserError
+
+FOUND, NOT_FOUND, ERROR, INTERRUPTED = 0, 1, 2, 130
+
+_SEARCH_HELP = """filters, anywhere in the query:
+  path:TEXT  -path:TEXT   only, or never, paths with this text (* and ? are wildcards)
+  kind:KIND  -kind:KIND   method, constructor, field, constant, type, class, interface, enum, ...
+  tests:no  tests:only  tests:yes"""
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"concept-search {version('concept-search')}")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="concept-search", description="Search Java code in plain English.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        layout = argparse.RawDescriptionHelpFormatter
+        return commands.add_parser(
+            name, help=summary, description=summary, epilog=epilog, formatter_class=layout
+        )
+
+    search = command("search", "find the declarations that answer a query", _SEARCH_HELP)
+    search.add_argument("query", metavar="QUERY", help="a sentence, a name or a log message")
+    search.add_argument("-n", dest="limit", type=int, default=10, metavar="N", help="results to show (10)")
+    search.add_argument("--wait", action="store_true", help="build every vector first, however many")
+    index = command("index", "build the whole index now")
+    status = command("status", "show what is indexed, and what was skipped and why")
+    graph = command("graph", "print the concept graph of a method")
+    graph.add_argument("location", metavar="FILE:LINE", help="any line of the method")
+    lsp = command("lsp", "run the language server on standard input and output")
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors always pass it
+
+    for each in (search, index, status):
+        each.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the folder (.)")
+    for each in (search, status, graph):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    for each in (search, index, status, lsp):
+        each.add_argument("--model", default="", metavar="DIR", help="use this model bundle")
+        each.add_argument(
+            "--exclude", action="append", default=[], metavar="PATTERN", help="skip paths, as in .gitignore"
+        )
+        each.add_argument("--no-ignore", action="store_true", help="also read what .gitignore excludes")
+        each.add_argument("--workers", type=int, default=0, metavar="N", help="processes for indexing")
+    parser.set_defaults(commands=commands.choices)
+    return parser
+
+
+def _arguments() -> argparse.Namespace:
+    parser = _parser()
+    name, *rest = sys.argv[1:] or [""]
+    if command := parser.get_default("commands").get(name):
+        # Lets options stand between QUERY and PATH, which plain parsing refuses before Python 3.12.
+        parse = command.parse_args if "--" in rest else command.parse_intermixed_args
+        return argparse.Namespace(command=name, **vars(parse(rest)))
+    return parser.parse_args()
+
+
+def main() -> int:
+    # The matrices of a query are small: BLAS threads would only fight the indexing workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = _arguments()
+    logging.basicConfig(format="concept-search: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    from concept_server.cli import commands, terminal
+
+    try:
+        found = getattr(commands, arguments.command)(arguments)
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+    except UserError as error:
+        terminal.note(str(error))
+        return ERROR
+    except KeyboardInterrupt:
+        terminal.note("interrupted; the work done so far is kept")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FOUND
+    except Exception:
+        logging.exception("internal error")
+        return ERROR
+    return FOUND if found else NOT_FOUND

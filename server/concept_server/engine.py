@@ -1,0 +1,106 @@
+"""The one API behind the command line and the language server."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from concept_model.bundle import Bundle
+from concept_model.encoder import Encoder
+from concept_model.errors import UserError
+from concept_server.discovery import Skipped, left_out
+from concept_server.index import embedding
+from concept_server.index.workspace import Progress, Workspace
+from concept_server.ranking.candidates import Retrieval, best, retrieve
+from concept_server.ranking.query import QueryError, parse_query
+from concept_server.ranking.ranker import Ranker
+from concept_server.ranking.results import Result, ranked
+from concept_server.settings import Settings
+
+MAX_RESULTS = 1000
+_LIKELY_ANSWERS = 400
+_MAX_PASSES = 5
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: list[Result]
+    complete: bool
+    files_indexed: int
+    files_total: int
+
+
+@dataclass(frozen=True)
+class Status:
+    model: str
+    files: int
+    declarations: int
+    vectors: int
+    skipped: list[Skipped]
+    syntax_errors: list[tuple[str, int]]
+    """Files that are indexed as far as they parse, each with the line of its first error."""
+
+
+class Engine:
+    """Indexing methods are generators: they work as they are iterated, and keep their work if stopped."""
+
+    def __init__(self, roots: list[Path], settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.bundle = Bundle.open(self.settings.model_folder)
+        self.ranker = Ranker.load(self.bundle)
+        self.workspace = Workspace([root.resolve() for root in roots], self.settings, self.bundle)
+
+    def load_model(self) -> Encoder:
+        """Searching does this by itself. Call it earlier to be ready sooner, or to fail sooner."""
+        return embedding.embedder_for(self.bundle).encoder
+
+    def index(self) -> Iterator[Progress]:
+        """Ends when every declaration has its vector."""
+        for _ in range(_MAX_PASSES):  # files may change while they are embedded
+            yield from self.workspace.read_changes()
+            yield from self.workspace.embed()
+            _, done, total = self.workspace.vector_progress()
+            if done == total:
+                return
+        raise UserError("the files keep changing; try again when they are at rest")
+
+    def embed_likely_answers(self, query: str) -> Iterator[Progress]:
+        found = self.retrieve(query)
+        rows = np.sort(best(found.blend, _LIKELY_ANSWERS, found.snapshot.columns["place"]))
+        yield from self.workspace.embed(list(found.snapshot.by_part(rows[~found.embedded[rows]])))
+
+    def retrieve(self, query: str) -> Retrieval:
+        return retrieve(
+            parse_query(query), self.workspace.snapshot(), self.load_model(), self.ranker.min_cosine
+        )
+
+    def search(self, query: str, limit: int = 10) -> Answer:
+        """Answers at once from what is indexed so far."""
+        check_limit(limit)
+        workspace = self.workspace
+        scanned, total, indexed = workspace.scanned, workspace.files_total, workspace.files_indexed
+        found = self.retrieve(query)
+        waiting = found.rows[~found.embedded[found.rows]]
+        stored = {part.segment for part in workspace.parts}
+        workspace.urgent.extend(rows for rows in found.snapshot.by_part(waiting) if rows[0].segment in stored)
+        all_embedded = np.count_nonzero(found.embedded) == found.snapshot.size
+        complete = bool(scanned and indexed == total and all_embedded)
+        return Answer(ranked(found, self.ranker, limit), complete, indexed, total)
+
+    def unreadable_files(self) -> list[Skipped]:
+        return sorted(Skipped(file.path, file.skipped) for file in self.workspace.files() if file.skipped)
+
+    def status(self) -> Status:
+        skipped = self.unreadable_files()
+        files = self.workspace.files_indexed - len(skipped)
+        for folder in self.workspace.folders:
+            skipped += left_out(folder.root, self.settings)
+        errors = sorted((file.path, file.error_line) for file in self.workspace.files() if file.error_line)
+        _, vectors, declarations = self.workspace.vector_progress()
+        return Status(self.bundle.manifest.name, files, declarations, vectors, sorted(skipped), errors)
+
+
+def check_limit(limit: int) -> None:
+    if not 1 <= limit <= MAX_RESULTS:
+        raise QueryError(f"the number of results must be from 1 to {MAX_RESULTS}")

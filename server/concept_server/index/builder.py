@@ -1,0 +1,168 @@
+"""Reads Java files into a segment."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import xxhash
+
+from concept_model.java.declarations import Declaration, JavaFile, parse_file
+from concept_model.java.javadoc import first_sentence
+from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.java.source import SourceError, editor_source, read_source
+from concept_model.words import JAVA_KEYWORDS, split_token, tokens, words
+from concept_server.discovery import Stamp
+from concept_server.index import terms
+from concept_server.index.postings import POSTING, Postings, run_starts
+from concept_server.index.segment import ROW, Entry, File, Segment
+from concept_server.index.terms import FIELD_LENGTHS, FIELD_WEIGHTS, Field
+from concept_server.index.traits import declaration_traits, file_traits
+
+_K1, _B = 1.5, 0.6
+_MAX_SUMMARY = 160
+_MAX_MESSAGE_WORDS = 60
+_PLACEHOLDER = re.compile(r"%[-+#\d.$,]{0,8}[a-zA-Z]|\{\w{0,20}\}")
+_SLOTS = len(Field) + 1  # the last slot holds names, calls and phrases, which count in no field
+
+
+class Source(NamedTuple):
+    path: str
+    stamp: Stamp
+    unsaved_text: str | None = None
+
+    def text(self, root: Path) -> str:
+        return (
+            read_source(root / self.path) if self.unsaved_text is None else editor_source(self.unsaved_text)
+        )
+
+
+def content_key(declaration: Declaration) -> int:
+    """Covers everything that a model may read, so equal keys mean equal vectors."""
+    d = declaration
+    content = "\0".join([d.name, owner_of(d.container), d.doc, d.remark, d.source])
+    return xxhash.xxh3_64_intdigest(content.encode()) - (1 << 63)
+
+
+def build_segment(root: Path, sources: list[Source]) -> Segment:
+    builder = _Builder()
+    for source in sources:
+        raw_path = source.path.encode(errors="surrogateescape")
+        try:
+            text = source.text(root)
+            parsed = parse_file(text)
+        except SourceError as error:
+            builder.files.append(File(raw_path, source.stamp, skipped=str(error)))
+        else:
+            file = File(raw_path, source.stamp, error_line=parsed.error_line)
+            builder.add(file, parsed, file_traits(source.path, text))
+    return builder.finish()
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.files: list[File] = []
+        self._rows: list[tuple[int, ...]] = []
+        self._entries: list[bytes] = []
+        self._terms: list[bytes] = []
+        self._names: set[str] = set()
+        self._prose: set[str] = set()
+
+    def add(self, file: File, parsed: JavaFile, traits: int) -> None:
+        package = parsed.package.rpartition(".")[2]
+        for index, declaration in enumerate(parsed.declarations):
+            parent = parsed.declarations[declaration.parent] if declaration.parent >= 0 else None
+            entry = _entry(declaration)
+            self._entries.append(msgspec.msgpack.encode(entry))
+            self._add_terms(declaration, entry, package)
+            self._rows.append(
+                (
+                    content_key(declaration),
+                    xxhash.xxh32_intdigest(file.raw_path, seed=index),
+                    len(self.files),
+                    index - declaration.parent if parent else 0,
+                    len(self._entries[-1]),
+                    min(declaration.end.line - declaration.start.line + 1, 0xFFFF),
+                    traits | declaration_traits(declaration, parent),
+                    KINDS.index(declaration.kind),
+                    min(len(split_token(declaration.name)), 0xFF),
+                )
+            )
+        self.files.append(file)
+
+    def _add_terms(self, declaration: Declaration, entry: Entry, package: str) -> None:
+        d = declaration
+        prose = [
+            tokens(entry.summary),
+            tokens(d.doc.removeprefix(entry.summary) if d.doc else ""),
+            tokens(" ".join([d.remark, *d.comments])),
+            tokens(" ".join(d.strings)),
+        ]
+        summary, doc, comments, strings = (b"".join(map(terms.token_terms, part)) for part in prose)
+        header = d.signature.replace(d.name, "", 1).partition("=")[0]
+        annotations = " ".join(d.modifiers).replace("@Override", "")
+        others = [terms.name_term(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
+        others += map(terms.call_term, entry.calls)
+        for message in entry.messages:
+            others += terms.phrase_terms(message.split())
+        self._terms += (
+            terms.text_terms(d.name),
+            terms.text_terms(d.container + " " + package),
+            summary,
+            doc,
+            b"".join(map(terms.code_terms, tokens(header + " " + annotations))),
+            b"".join(map(terms.code_terms, tokens(d.body))),
+            comments,
+            strings,
+            b"".join(others),
+        )
+        self._names.add(d.name)
+        self._prose.update(*prose)
+
+    def finish(self) -> Segment:
+        spellings = {word for token in self._names | self._prose for word in split_token(token)}
+        spellings.update(map(terms.squash, self._names))
+        return Segment(
+            self.files,
+            np.array(self._rows, ROW),
+            np.frombuffer(b"".join(self._entries), np.uint8),
+            _invert(self._terms),
+            " ".join(word for word in spellings if 3 < len(word) < 80).encode(),
+        )
+
+
+def _entry(d: Declaration) -> Entry:
+    calls = {call or reference for call, reference in terms.CALL.findall(d.body)} - JAVA_KEYWORDS
+    pieces = (piece for string in d.strings for piece in _PLACEHOLDER.split(string))
+    messages = (words(piece)[:_MAX_MESSAGE_WORDS] for piece in dict.fromkeys(pieces) if " " in piece)
+    return Entry(
+        d.name,
+        d.container,
+        d.signature,
+        first_sentence(d.doc)[:_MAX_SUMMARY] if d.doc else "",
+        d.start,
+        d.name_start,
+        d.end,
+        [] if d.kind in TYPE_KINDS else sorted(calls),
+        [" ".join(message) for message in messages if len(message) > 1],
+    )
+
+
+def _invert(slots: list[bytes]) -> Postings:
+    """From the packed terms of each row's slots to one weighted posting for each term and row."""
+    lengths = np.fromiter(map(len, slots), np.int64, len(slots)).reshape(-1, _SLOTS) // 8
+    slot_weights = np.zeros(lengths.shape, np.float32)
+    slot_weights[:, :-1] = FIELD_WEIGHTS / (1 - _B + _B * lengths[:, :-1] / FIELD_LENGTHS)
+    all_terms = np.frombuffer(b"".join(slots), "<u8")
+    order = all_terms.argsort(kind="stable")
+    all_terms = all_terms[order]
+    slot = np.repeat(np.arange(lengths.size, dtype=np.int32), lengths.ravel())[order]
+    rows, fields = np.divmod(slot, _SLOTS)
+    starts = run_starts(all_terms, rows)
+    frequency = np.add.reduceat(slot_weights.ravel()[slot], starts)
+    postings = np.empty(len(starts), POSTING)
+    postings["row"] = rows[starts]
+    postings["weight"] = np.ceil(255 * frequency / (frequency + _K1))
+    postings["fields"] = np.bitwise_or.reduceat((1 << fields).astype(np.uint8), starts)
+    return Postings.of(all_terms[starts], postings)

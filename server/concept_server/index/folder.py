@@ -1,0 +1,125 @@
+"""The index of one workspace folder: segments in the cache, kept in step with the files.
+
+A segment only states what files held at given stamps. Which of them are current is worked out from the
+disk each time, so processes share the cache without locks, and a kill leaves nothing half done.
+"""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import xxhash
+
+from concept_model.bundle import Bundle
+from concept_server.discovery import Stamp
+from concept_server.index import cache, part
+from concept_server.index.part import Part, Vectors
+from concept_server.index.segment import Segment
+from concept_server.index.vector_store import VectorStore
+
+ROOT_NOTE = "root"
+_MAX_SEGMENT_ROWS = 100_000
+_MAX_SMALL_SEGMENTS = 8
+# Below this, the shared store gives a segment's vectors quickly enough.
+_MIN_ROWS_FOR_VECTOR_FILE = 1_000
+_ROWS_A_LOOK_UP = 5_000
+
+
+class FolderIndex:
+    def __init__(self, root: Path, bundle: Bundle) -> None:
+        self.root = root
+        self.parts: list[Part] = []
+        self.files: dict[str, Stamp] = {}
+        self._bundle = bundle
+        self._store = VectorStore(bundle.fingerprint)
+        self._home = cache.cache_folder() / "workspaces" / xxhash.xxh3_64_hexdigest(os.fsencode(root))
+        self._saved_vectors: dict[str, int] = {}
+
+    def update(self, files: dict[str, Stamp]) -> list[str]:
+        """Takes the files that are there now, and returns those that must be read."""
+        parts = sorted(self.parts + self._load_new_parts(), key=lambda p: -len(p.segment.files))
+        unread = dict(files)
+        for index, old in enumerate(parts):
+            live = np.zeros(len(old.segment.files), bool)
+            for number, (path, file) in enumerate(zip(old.segment.paths, old.segment.files, strict=True)):
+                if unread.get(path) == file.stamp:
+                    live[number] = True
+                    del unread[path]
+            parts[index] = old.with_live_files(live)
+        self.files, self.parts = files, parts
+        return list(unread)
+
+    def add(self, segment: Segment) -> None:
+        added = Part.whole(self.root, segment, Vectors.missing(len(segment.rows), self._bundle.manifest))
+        self._save(segment)
+        self.parts = [*self.parts, added]
+
+    def recall_vectors(self) -> None:
+        """Fills in what this model has embedded before, here or in any other workspace."""
+        for each in self.parts:
+            missing = each.missing_rows()
+            for start in range(0, len(missing), _ROWS_A_LOOK_UP):
+                rows = missing[start : start + _ROWS_A_LOOK_UP]
+                each.fill(rows, self._store.get(each.keys(rows)))
+
+    def compact(self) -> None:
+        """Merges small segments, and rewrites those that are mostly outdated."""
+        self._replace([each for each in self.parts if not each.live_files.any()])
+        for each in self.parts:
+            if each.size < 0.7 * len(each.segment.rows):
+                self._replace([each])
+        while len(small := self._small_parts()) > _MAX_SMALL_SEGMENTS:
+            sizes = np.cumsum([each.size for each in small])
+            count = max(2, int(sizes.searchsorted(_MAX_SEGMENT_ROWS)))
+            if small[count - 1].size > 4 * sizes[count - 2] and count > 2:
+                count -= 1  # not worth rewriting a large segment to add a little
+            self._replace(small[:count])
+
+    def save_vectors(self) -> None:
+        """Writes complete segments' vectors in the form that loads fastest."""
+        for each in self.parts:
+            ready = int(np.count_nonzero(each.vectors.ready))
+            unsaved = ready - self._saved_vectors.get(each.segment.id, 0)
+            if unsaved >= _MIN_ROWS_FOR_VECTOR_FILE and not len(each.missing_rows()):
+                cache.save(self._vector_file(each.segment.id), each.vectors.write)
+                self._saved_vectors[each.segment.id] = ready
+
+    def forget(self) -> None:
+        self.parts = []
+        for file in cache.listing(self._home, "*"):
+            cache.remove(file)
+
+    def _small_parts(self) -> list[Part]:
+        return sorted(
+            (each for each in self.parts if each.size < _MAX_SEGMENT_ROWS / 2), key=lambda p: p.size
+        )
+
+    def _replace(self, old: list[Part]) -> None:
+        new = [part.merge(old, self._bundle.manifest)] if any(each.live_files.any() for each in old) else []
+        self.parts = [each for each in self.parts if each not in old] + new
+        if all(self._save(each.segment) for each in new):
+            for each in old:
+                self._saved_vectors.pop(each.segment.id, None)
+                for file in cache.listing(self._home, f"{each.segment.id}.*"):
+                    cache.remove(file)
+
+    def _save(self, segment: Segment) -> bool:
+        if not os.path.exists(note := self._home / ROOT_NOTE):
+            cache.save(note, lambda file: file.write(os.fsencode(self.root)))
+        return cache.save(self._home / f"{segment.id}.segment", segment.write)
+
+    def _load_new_parts(self) -> list[Part]:
+        """What an earlier run or another process has stored."""
+        known = {each.segment.id for each in self.parts}
+        parts = []
+        for file in cache.listing(self._home, "*.segment"):
+            if file.stem not in known and (segment := cache.load(file, partial(Segment.read, id=file.stem))):
+                vectors = cache.load(self._vector_file(segment.id), Vectors.read)
+                vectors = vectors or Vectors.missing(len(segment.rows), self._bundle.manifest)
+                self._saved_vectors[segment.id] = int(np.count_nonzero(vectors.ready))
+                parts.append(Part.whole(self.root, segment, vectors))
+        return parts
+
+    def _vector_file(self, segment_id: str) -> Path:
+        return self._home / f"{segment_id}.{self._bundle.fingerprint}.vectors"

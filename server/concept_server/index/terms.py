@@ -1,0 +1,75 @@
+"""What the keyword index holds: which terms a declaration has, and in which fields."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+import xxhash
+
+from concept_model.words import JAVA_KEYWORDS, split_token, tokens, words
+
+
+class Field(IntEnum):
+    NAME = 0
+    CONTAINER = 1
+    SUMMARY = 2
+    DOC = 3
+    SIGNATURE = 4
+    BODY = 5
+    COMMENTS = 6
+    STRINGS = 7
+
+
+# For BM25F. Usual lengths are fixed, so that a declaration's weights depend on no other declaration.
+FIELD_WEIGHTS = (4.0, 1.0, 2.0, 0.6, 0.7, 0.6, 1.0, 1.0)
+FIELD_LENGTHS = (4.0, 4.0, 12.0, 30.0, 8.0, 60.0, 25.0, 20.0)
+
+CALL = re.compile(r"(?<!\w)(\w++)\s*+\(|::\s*+(\w++)")
+
+
+def word_term(word: str) -> bytes:
+    # A stemmer must not be shared between threads, and one without a cache costs nothing to make.
+    return _term(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def name_term(*names: str) -> bytes:
+    """For a whole name in any letter case, alone or after its class."""
+    return _term("=" + ".".join(map(squash, names)))
+
+
+def call_term(name: str) -> bytes:
+    return _term("(" + name)
+
+
+def phrase_terms(text_words: list[str]) -> list[bytes]:
+    return [_term(f"{first} {second}") for first, second in pairwise(text_words)]
+
+
+def squash(name: str) -> str:
+    return "".join(words(name))
+
+
+@lru_cache(maxsize=1 << 17)
+def token_terms(token: str) -> bytes:
+    """The terms of a token's words and, if it has several, of all of them joined."""
+    parts = split_token(token)
+    terms = [word_term(part) for part in parts]
+    if len(parts) > 1:
+        terms.append(word_term("".join(parts)))
+    return b"".join(terms)
+
+
+@lru_cache(maxsize=1 << 17)
+def code_terms(token: str) -> bytes:
+    return b"" if token in JAVA_KEYWORDS else token_terms(token)
+
+
+def text_terms(text: str) -> bytes:
+    return b"".join(map(token_terms, tokens(text))) if text else b""
+
+
+def _term(text: str) -> bytes:
+    """Terms are 64-bit hashes, so segments merge without a shared dictionary."""
+    return xxhash.xxh3_64_digest(text.encode(errors="replace"))

@@ -1,0 +1,85 @@
+"""From the engine's values to the protocol's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from concept_model.java.source import Position
+from concept_server.engine import Answer
+from concept_server.method_graph import MethodGraph
+from concept_server.ranking.results import Result
+
+Json = dict[str, Any]
+
+_SYMBOL_KINDS = {
+    "class": types.SymbolKind.Class,
+    "interface": types.SymbolKind.Interface,
+    "enum": types.SymbolKind.Enum,
+    "record": types.SymbolKind.Class,
+    "annotation": types.SymbolKind.Interface,
+    "method": types.SymbolKind.Method,
+    "constructor": types.SymbolKind.Constructor,
+    "field": types.SymbolKind.Field,
+    "enumConstant": types.SymbolKind.Constant,
+}
+
+
+def local_path(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path else None
+
+
+@dataclass(frozen=True)
+class Converter:
+    encoding: str
+    spellings: dict[Path, Path]
+    """Each root as the editor wrote it. Another spelling would open a second copy of a file."""
+
+    def answer(self, answer: Answer) -> Json:
+        return {
+            "results": [self._result(result) for result in answer.results],
+            "complete": answer.complete,
+            "filesIndexed": answer.files_indexed,
+            "filesTotal": answer.files_total,
+        }
+
+    def symbol(self, result: Result) -> types.SymbolInformation:
+        start, end = (types.Position(**p) for p in self._name_range(result.name_start, result.name).values())
+        location = types.Location(self._uri(result), types.Range(start, end))
+        return types.SymbolInformation(
+            location, result.name, _SYMBOL_KINDS[result.kind], container_name=result.container or None
+        )
+
+    def graph(self, found: MethodGraph) -> Json:
+        nodes = [
+            {"name": node.name, "type": node.type, "range": self._name_range(place, node.name)}
+            for node, place in zip(found.graph.nodes, found.places, strict=True)
+        ]
+        return {"nodes": nodes, "edges": [edge._asdict() for edge in found.graph.edges]}
+
+    def _result(self, result: Result) -> Json:
+        return {
+            "uri": self._uri(result),
+            "range": {"start": self._position(result.start), "end": self._position(result.end)},
+            "selectionRange": self._name_range(result.name_start, result.name),
+            "name": result.name,
+            "container": result.container,
+            "kind": result.kind,
+            "signature": result.signature,
+            "summary": result.summary,
+            "score": round(result.score, 4),
+        }
+
+    def _uri(self, result: Result) -> str:
+        return (self.spellings.get(result.root, result.root) / result.path).as_uri()
+
+    def _position(self, position: Position) -> Json:
+        return {"line": position.line, "character": getattr(position, self.encoding.replace("-", ""))}
+
+    def _name_range(self, start: Position, name: str) -> Json:
+        utf8, utf16 = len(name.encode()), len(name.encode("utf-16-le")) // 2
+        end = Position(start.line, start.utf8 + utf8, start.utf16 + utf16, start.utf32 + len(name))
+        return {"start": self._position(start), "end": self._position(end)}

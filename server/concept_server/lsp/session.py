@@ -1,0 +1,158 @@
+"""What the language server holds between requests."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import cattrs
+import msgspec
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, default_converter
+
+from concept_model.errors import UserError
+from concept_model.java.source import SourceError, editor_source, read_source
+from concept_server.engine import Answer, Engine
+from concept_server.live import Health, LiveIndex
+from concept_server.lsp.convert import Converter, local_path
+from concept_server.lsp.progress import ProgressDisplay
+from concept_server.settings import Settings
+
+STATUS = "conceptSearch/status"
+
+
+def _plain_params() -> cattrs.Converter:
+    """Keeps our own messages' parameters as JSON. pygls would define a new class for each message."""
+    converter = default_converter()
+    for message in (JsonRPCRequestMessage, JsonRPCNotification):
+        converter.register_structure_hook(message, lambda fields, cls: cls(**{"params": None} | fields))
+    return converter
+
+
+class Session(LanguageServer):
+    def __init__(self, settings: Settings, version: str) -> None:
+        # pygls misplaces incremental edits after a form feed.
+        super().__init__(
+            "concept-search",
+            version,
+            text_document_sync_kind=types.TextDocumentSyncKind.Full,
+            converter_factory=_plain_params,
+        )
+        self.default_settings = settings
+        self.options: object = None
+        self.sends_status = False
+        self.was_shut_down = False
+        self.live: LiveIndex | None = None
+        self._health = Health("error", message="the server has not been initialised")
+        self._progress: ProgressDisplay | None = None
+        self._spellings: dict[Path, Path] = {}
+        self._searcher = ThreadPoolExecutor(1, "search")
+
+    @property
+    def converter(self) -> Converter:
+        encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        return Converter(types.PositionEncodingKind(encoding).value, self._spellings)
+
+    def start(self) -> None:
+        window = self.client_capabilities.window
+        if window and window.work_done_progress:
+            self._progress = ProgressDisplay(self)
+        self.configure(self.options or {})
+
+    def configure(self, options: object) -> None:
+        """Starts indexing, or starts again if `options` change a setting."""
+        try:
+            chosen = msgspec.convert(options, dict[str, object])
+            given = {name: value for name, value in chosen.items() if value is not None}
+            settings = msgspec.convert(msgspec.to_builtins(self.default_settings) | given, Settings)
+            if self.live and self.live.engine.settings == settings:
+                return
+            self.stop()
+            engine = Engine(self.roots(), settings)
+        except msgspec.ValidationError as error:
+            self._fail(f"bad setting: {error}")
+            return
+        except UserError as error:
+            self._fail(str(error))
+            return
+        loop = asyncio.get_running_loop()
+
+        def show(health: Health) -> None:
+            if self.live is live:
+                self._show(health)
+
+        def report(health: Health) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(show, health)
+
+        self.live = live = LiveIndex(engine, report)
+        for uri in self.workspace.text_documents:
+            self.opened(uri)
+
+    def stop(self) -> None:
+        if self.live:
+            self.live.close()
+            self.live = None
+
+    def roots(self) -> list[Path]:
+        uris = [folder.uri for folder in self.workspace.folders.values()]
+        if not uris and not self._spellings and self.workspace.root_uri:
+            self.workspace.add_folder(types.WorkspaceFolder(self.workspace.root_uri, "root"))
+            uris = [self.workspace.root_uri]
+        roots = [root for uri in uris if (root := local_path(uri))]
+        self._spellings |= {root.resolve(): root for root in roots}
+        for root in roots:
+            if not root.is_dir():
+                self._tell(types.MessageType.Warning, f"{root}: no such folder")
+        return roots
+
+    def java_file(self, uri: str) -> Path | None:
+        path = local_path(uri)
+        return path.resolve() if path and path.suffix == ".java" else None
+
+    def opened(self, uri: str) -> None:
+        """An editor may restore unsaved text when it opens a file."""
+        if file := self.java_file(uri):
+            with suppress(SourceError):
+                if read_source(file) == editor_source(self.workspace.get_text_document(uri).source):
+                    return
+            self.edited(uri)
+
+    def edited(self, uri: str) -> None:
+        if self.live and (file := self.java_file(uri)):
+            self.live.edit(file, self.workspace.get_text_document(uri).source)
+
+    def text_of(self, uri: str) -> str:
+        if (file := local_path(uri)) and self.workspace.get_text_document(uri).version is None:
+            return read_source(file)
+        return editor_source(self.workspace.get_text_document(uri).source)
+
+    async def search(self, query: str, limit: int) -> Answer:
+        """A cancelled search that has not begun is dropped from the queue."""
+        if self.live is None:
+            raise UserError(self._health.message)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._searcher, self.live.search, query, limit
+        )
+
+    def _fail(self, message: str) -> None:
+        self.stop()
+        self._show(Health("error", message=message))
+
+    def _show(self, health: Health) -> None:
+        if health == self._health:
+            return
+        self._health = health
+        if self._progress:
+            self._progress.show(health)
+        if self.sends_status:
+            self.protocol.notify(STATUS, asdict(health))
+        elif health.state == "error":
+            self._tell(types.MessageType.Error, health.message)
+        elif health == Health("ready", 0, 0):
+            self._tell(types.MessageType.Warning, "found no Java declarations in the workspace")
+
+    def _tell(self, level: types.MessageType, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(level, f"Concept Search: {message}"))

@@ -1,0 +1,1 @@
+"""From a query to ordered results: candidates, signals and the fitted ranker."""

@@ -1,0 +1,66 @@
+"""The fitted ranker: a small network that turns a candidate's signals into its score."""
+
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from concept_model.bundle import RANKER, Bundle, BundleError
+from concept_server.ranking.signals import Signals
+
+
+class RankerWeights(msgspec.Struct):
+    """The contents of `ranker.json`: score = output · relu(hidden · signals + bias) + linear · signals."""
+
+    signals: list[str]
+    hidden: list[list[float]]
+    bias: list[float]
+    output: list[float]
+    linear: list[float]
+    min_cosine: float = -1.0
+    """How close a result must be when no word of the query occurs in the workspace."""
+
+
+@dataclass(frozen=True)
+class Ranker:
+    signals: list[str]
+    hidden: np.ndarray
+    bias: np.ndarray
+    output: np.ndarray
+    linear: np.ndarray
+    min_cosine: float
+
+    @classmethod
+    def of(cls, weights: RankerWeights) -> "Ranker":
+        hidden = np.array(weights.hidden, np.float32).reshape(len(weights.bias), len(weights.signals))
+        bias, output, linear = (
+            np.array(values, np.float32) for values in (weights.bias, weights.output, weights.linear)
+        )
+        return cls(weights.signals, hidden, bias, output, linear, weights.min_cosine)
+
+    @classmethod
+    def load(cls, bundle: Bundle) -> "Ranker":
+        if not bundle.has(RANKER):
+            return UNFITTED
+        try:
+            return cls.of(msgspec.json.decode(bundle.read(RANKER), type=RankerWeights))
+        except ValueError as error:
+            raise BundleError(bundle.folder, f"{RANKER}: {error}") from error
+
+    def scores(self, signals: Signals, count: int) -> np.ndarray:
+        return self.scores_of(table(signals, self.signals, count))
+
+    def scores_of(self, inputs: np.ndarray) -> np.ndarray:
+        return (inputs @ self.hidden.T + self.bias).clip(0) @ self.output + inputs @ self.linear
+
+
+def table(signals: Signals, names: list[str], count: int) -> np.ndarray:
+    """A row for each of `count` candidates. A signal that this bundle cannot give is zero."""
+    columns = np.empty((len(names), count), np.float32)
+    for index, name in enumerate(names):
+        columns[index] = signals.get(name, 0)
+    return columns.T
+
+
+UNFITTED = Ranker.of(RankerWeights(["file.own_score"], hidden=[], bias=[], output=[], linear=[8.0]))
+"""Keeps the order of the first stage."""

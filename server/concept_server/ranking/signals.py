@@ -1,0 +1,231 @@
+"""What the ranker knows about each candidate. A signal's name starts with its group: `keywords.bm25`.
+
+Fitted rankers refer to signals by name. Add signals freely, but never change what an existing name means.
+"""
+
+import re
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.words import words
+from concept_server.index import terms
+from concept_server.index.terms import Field
+from concept_server.index.traits import Trait
+from concept_server.ranking.candidates import Retrieval
+from concept_server.ranking.keywords import bare_name, fields_at, inverse_frequency
+
+Signals = dict[str, np.ndarray | float]
+
+_QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE)
+_PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
+_FIELD_BITS = 1 << np.arange(len(Field), dtype=np.uint16)
+_NAME, _CONTAINER, _SUMMARY = (1 << field for field in (Field.NAME, Field.CONTAINER, Field.SUMMARY))
+_CODE = _NAME | 1 << Field.SIGNATURE | 1 << Field.BODY
+_PLAIN_TRAITS = [trait for trait in Trait if trait not in Trait.TEST | Trait.GENERATED]
+
+
+def signals(found: Retrieval) -> Signals:
+    groups = {
+        "query": _query(found),
+        "keywords": _keywords(found),
+        "vector": _vector(found),
+        "name": _name(found),
+        "message": _message(found),
+        "prior": _prior(found),
+        "file": _file(found),
+        "calls": _calls(found),
+    }
+    return {f"{group}.{name}": value for group, values in groups.items() for name, value in values.items()}
+
+
+def _query(found: Retrieval) -> Signals:
+    text, idf = found.text, found.keywords.idf
+    unknown = np.array([not len(hits.rows) for hits in found.keywords.word_hits])
+    return {
+        "length": np.log1p(text.count(" ")),
+        "one_token": " " not in text,
+        "question": bool(_QUESTION.match(text)),
+        "predicate": bool(_PREDICATE.match(text)),
+        "capitals": text != text.lower(),
+        "punctuation": bool(re.search(r"[:=\[\]()\d/\"]", text)),
+        "unknown_words": float(idf @ unknown / idf.sum()),
+        "embedded_share": np.count_nonzero(found.embedded) / found.snapshot.size,
+    }
+
+
+def _keywords(found: Retrieval) -> Signals:
+    keywords, rows = found.keywords, found.rows
+    share = keywords.idf / keywords.idf.sum()
+    fields = fields_at(keywords.word_hits, rows)
+    abbreviated = np.zeros_like(fields)
+    columns = fields_at([hits for _, hits in keywords.abbreviation_hits], rows).T
+    for (word, _), column in zip(keywords.abbreviation_hits, columns, strict=True):
+        abbreviated[:, word] |= column
+    compounds = fields_at(keywords.compound_hits, rows)
+    compound_share = inverse_frequency(keywords.compound_hits, found.snapshot) / keywords.idf.sum()
+    name_words = found.snapshot.columns["name_words"][rows].clip(1)
+    in_name = ((fields | abbreviated) & _NAME != 0).sum(axis=1)
+    bm25 = keywords.bm25[rows]
+    by_field = share @ (fields[:, :, None] & _FIELD_BITS != 0)
+    return {
+        **{f"in_{field.name.lower()}": by_field[:, field] for field in Field},
+        "bm25": bm25 / keywords.idf.sum(),
+        "bm25_of_best": bm25 / max(bm25.max(), 1e-9),
+        "bm25_rank": _log_rank(bm25),
+        "anywhere": (fields != 0) @ share,
+        "words_anywhere": (fields != 0).mean(axis=1),
+        "in_title": (fields & (_NAME | _CONTAINER) != 0) @ share,
+        "in_heading": (fields & (_NAME | _CONTAINER | _SUMMARY) != 0) @ share,
+        "beyond_container": (fields & (0xFF ^ _CONTAINER) != 0) @ share,
+        "rarest": ((fields != 0) * keywords.idf).max(axis=1) / keywords.idf.max(),
+        "first_word_in_name": fields[:, 0] & _NAME != 0,
+        "last_word_in_name": fields[:, -1] & _NAME != 0,
+        "name_explained": np.minimum(in_name / name_words, 1),
+        "name_unexplained": np.log1p((name_words - in_name).clip(0)),
+        "abbreviated_in_name": (abbreviated & ~fields & _NAME != 0) @ share,
+        "abbreviated_in_code": ((abbreviated & _CODE != 0) & (fields == 0)) @ share,
+        "compound_in_name": (compounds & _NAME != 0) @ compound_share,
+        "compound_anywhere": (compounds != 0) @ compound_share,
+    }
+
+
+def _vector(found: Retrieval) -> Signals:
+    closeness, embedded = found.closeness[found.rows], found.embedded[found.rows]
+    return {
+        "present": embedded,
+        "closeness": closeness,
+        "behind_best": (closeness.max() - closeness) * embedded,
+        "rank": _log_rank(closeness) * embedded,
+    }
+
+
+def _name(found: Retrieval) -> Signals:
+    keywords, text = found.keywords, bare_name(found.text)
+    whole = fields_at([keywords.whole_name], found.rows)[:, 0] != 0
+    qualified = fields_at(keywords.qualified_names, found.rows).any(axis=1)
+    names = [entry.name for entry in found.entries]
+    similar = np.zeros(len(names))
+    if " " not in text:
+        titles = (
+            names if text.isidentifier() else [f"{owner_of(e.container)}.{e.name}" for e in found.entries]
+        )
+        similar = process.cdist([text], titles, scorer=fuzz.ratio, processor=str.lower)[0] / 100
+    return {
+        "exact": (whole | qualified) & (" " not in text),
+        "in_words": whole & (" " in text),
+        "qualified": qualified,
+        "mentioned": fields_at(keywords.mentioned_names, found.rows).any(axis=1),
+        "same_case": np.array([name == text for name in names]),
+        "similar": similar**4,
+    }
+
+
+def _message(found: Retrieval) -> Signals:
+    pairs = fields_at(found.keywords.phrase_hits, found.rows) != 0
+    rarity = inverse_frequency(found.keywords.phrase_hits, found.snapshot)
+    query = words(found.text)
+    padded = f" {' '.join(query)} "
+    quoted = np.zeros(len(found.rows))
+    for index in np.flatnonzero(pairs.any(axis=1)).tolist():
+        inside = (message for message in found.entries[index].messages if f" {message} " in padded)
+        quoted[index] = sum(message.count(" ") + 1 for message in inside)
+    weight = pairs @ rarity
+    return {
+        "pairs": pairs.sum(axis=1) / max(pairs.shape[1], 1),
+        "pairs_weight": np.log1p(weight),
+        "pairs_of_best": weight / max(weight.max(), 20),
+        "triples": np.log1p((pairs[:, 1:] & pairs[:, :-1]).sum(axis=1)),
+        "whole_literals": np.minimum(quoted / len(query), 1),
+    }
+
+
+def _prior(found: Retrieval) -> Signals:
+    columns = {name: column[found.rows] for name, column in found.snapshot.columns.items()}
+    kind, traits = columns["kind"], columns["traits"]
+    is_test = traits & Trait.TEST.value != 0
+    has_trait = traits[:, None] & np.array(_PLAIN_TRAITS) != 0
+    is_type = kind < len(TYPE_KINDS)
+    return {
+        **{str(trait.name).lower(): has_trait[:, index] for index, trait in enumerate(_PLAIN_TRAITS)},
+        **{
+            name: kind == KINDS.index(name) for name in ("interface", "method", "constructor", "enumConstant")
+        },
+        "type": is_type,
+        "field": kind >= KINDS.index("field"),
+        "unwanted": found.unwanted[found.rows],
+        "wanted_test": is_test & found.asks_for_tests,
+        "not_the_wanted_test": ~is_test & found.asks_for_tests,
+        "type_lines": np.log(columns["lines"]) * is_type,
+        "member_lines": np.log(columns["lines"]) * ~is_type,
+        "name_words": np.log1p(columns["name_words"]),
+        "file_size": np.log(found.snapshot.file_sizes[columns["file"]]),
+    }
+
+
+def _file(found: Retrieval) -> Signals:
+    snapshot, rows, keywords = found.snapshot, found.rows, found.keywords
+    file_of = snapshot.columns["file"]
+    files = file_of[rows]
+    covered = np.zeros(len(rows))
+    for hits, idf in zip(keywords.word_hits, keywords.idf, strict=True):
+        has_word = np.zeros(snapshot.file_count, bool)
+        has_word[file_of.take(hits.rows)] = True
+        covered += idf * has_word[files]
+    blend = found.blend[rows]
+    strength = np.exp(6 * (blend - blend.max()))
+    same_file = files[:, None] == files
+    parents = rows - snapshot.columns["to_parent"][rows]  # a top-level type stands for its own parent
+    is_member = (parents == rows[:, None]) & (parents != rows)
+    return {
+        "own_score": blend,
+        "words": covered / keywords.idf.sum(),
+        "share": same_file @ strength / strength.sum(),
+        "candidates": np.log(same_file.sum(axis=1)),
+        "better_in_file": np.log1p((same_file & (blend > blend[:, None])).sum(axis=1)),
+        "best_other": _best_among(same_file, blend),
+        "best_member": _best_among(is_member, blend),
+        "parent_closeness": found.closeness[parents],
+        "parent_bm25": keywords.bm25[parents] / keywords.idf.sum(),
+    }
+
+
+def _calls(found: Retrieval) -> Signals:
+    """The call graph, by name: types are not resolved."""
+    entries, blend = found.entries, found.blend[found.rows]
+    number_of = {name: number for number, name in enumerate({entry.name: 0 for entry in entries})}
+    names = np.array([number_of[entry.name] for entry in entries])
+    calls_name = np.zeros((len(entries), len(number_of)), bool)
+    for index, entry in enumerate(entries):
+        for name in number_of.keys() & entry.calls:
+            calls_name[index, number_of[name]] = True
+    lookups = [terms.call_term(name) for name in number_of] + [terms.name_term(name) for name in number_of]
+    callers, namesakes = found.snapshot.counts(lookups).reshape(2, -1)[:, names]
+    files = found.snapshot.columns["file"][found.rows]
+    same_file, same_name = files[:, None] == files, names[:, None] == names
+    calls = calls_name[:, names] & ~same_name & (same_file | (namesakes <= 4))
+    lines = found.snapshot.columns["lines"][found.rows]
+    return {
+        "best_callee": _best_among(calls, blend),
+        "best_caller": _best_among(calls.T, blend),
+        "callees_found": np.log1p(calls @ blend),
+        "callers_found": np.log1p(blend @ calls),
+        "callers": np.log1p(callers),
+        "callees": np.log1p([len(entry.calls) for entry in entries]),
+        "namesakes": np.log1p(namesakes),
+        "best_namesake": _best_among(same_name, blend),
+        "delegates": calls_name[np.arange(len(names)), names],
+        "shorter_overload": (same_name & same_file & (lines > lines[:, None])).any(axis=1),
+    }
+
+
+def _best_among(related: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """For each candidate, the best score of the others that it is related to."""
+    table = related * scores
+    np.fill_diagonal(table, 0)
+    return table.max(axis=1)
+
+
+def _log_rank(scores: np.ndarray) -> np.ndarray:
+    return np.log1p(np.sort(-scores).searchsorted(-scores))
