@@ -62,5 +62,5 @@ def table(signals: Signals, names: list[str], count: int) -> np.ndarray:
     return columns.T
 
 
-UNFITTED = Ranker.of(RankerWeights(["file.own_score"], hidden=[], bias=[], output=[], linear=[8.0]))
+UNFITTED = Ranker.of(RankerWeights(["blend.score"], hidden=[], bias=[], output=[], linear=[8.0]))
 """Keeps the order of the first stage."""

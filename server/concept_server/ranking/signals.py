@@ -31,6 +31,7 @@ def signals(found: Retrieval) -> Signals:
         "query": _query(found),
         "keywords": _keywords(found),
         "vector": _vector(found),
+        "blend": {"score": found.blend[found.rows]},
         "name": _name(found),
         "message": _message(found),
         "prior": _prior(found),
@@ -179,7 +180,6 @@ def _file(found: Retrieval) -> Signals:
     parents = rows - snapshot.columns["to_parent"][rows]  # a top-level type stands for its own parent
     is_member = (parents == rows[:, None]) & (parents != rows)
     return {
-        "own_score": blend,
         "words": covered / keywords.idf.sum(),
         "share": same_file @ strength / strength.sum(),
         "candidates": np.log(same_file.sum(axis=1)),
