@@ -17,6 +17,8 @@ ENCODER = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 GRAPH_NETWORK = "graph.onnx"
 RANKER = "ranker.json"
+ARCHITECTURE = "architecture.json"
+_FILES = (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER, ARCHITECTURE)
 
 InputForm = Literal["concept", "code"]
 Pooling = Literal["cls", "mean"]
@@ -34,6 +36,14 @@ class EncoderSettings(msgspec.Struct, frozen=True):
     max_declaration_tokens: int
 
 
+class GraphSettings(msgspec.Struct, frozen=True):
+    max_nodes: int
+    tokens_a_node: int
+    kept_nodes: int
+    """How many nodes of a graph keep a vector, for matching with the words of a query."""
+    node_dimensions: int
+
+
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     name: str
@@ -42,10 +52,14 @@ class Manifest(msgspec.Struct, frozen=True):
     provenance: dict[str, Any]
     checksums: dict[str, str]
     """XXH3-64 of each file in the bundle, by name."""
+    graph: GraphSettings | None = None
 
     @property
     def record_size(self) -> int:
-        return self.dimensions
+        """A declaration's bytes: its text vector, then with a graph network its joint and node vectors."""
+        if self.graph is None:
+            return self.dimensions
+        return 2 * self.dimensions + self.graph.kept_nodes * self.graph.node_dimensions
 
 
 class _Version(msgspec.Struct):
@@ -74,7 +88,7 @@ class Bundle:
     @classmethod
     def seal(cls, folder: Path, manifest: Manifest) -> "Bundle":
         """Writes `manifest` with the checksums of the files that are in `folder` now."""
-        names = [name for name in (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER) if (folder / name).exists()]
+        names = [name for name in _FILES if (folder / name).exists()]
         checksums = {name: xxhash.xxh3_64_hexdigest((folder / name).read_bytes()) for name in names}
         manifest = msgspec.structs.replace(manifest, checksums=checksums)
         (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
@@ -84,7 +98,9 @@ class Bundle:
     def fingerprint(self) -> str:
         """Equal for bundles that give equal vectors, whatever their rankers."""
         checksums = [self.manifest.checksums.get(name) for name in (ENCODER, TOKENIZER, GRAPH_NETWORK)]
-        return xxhash.xxh3_64_hexdigest(msgspec.json.encode([checksums, self.manifest.encoder]))
+        return xxhash.xxh3_64_hexdigest(
+            msgspec.json.encode([checksums, self.manifest.encoder, self.manifest.graph])
+        )
 
     def has(self, name: str) -> bool:
         return name in self.manifest.checksums

@@ -8,7 +8,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from concept_model.bundle import ENCODER, TOKENIZER, Bundle, BundleError, InputForm, Pooling
-from concept_model.words import words
+from concept_model.words import spaced, words
 
 # Larger batches are no faster: their activations leave the processor's cache.
 _BATCH_TOKENS = 384
@@ -29,16 +29,15 @@ def open_session(bundle: Bundle, name: str) -> onnxruntime.InferenceSession:
 
 class Encoder:
     def __init__(self, bundle: Bundle) -> None:
+        self.manifest = bundle.manifest
         self.settings = bundle.manifest.encoder
-        self.dimensions = bundle.manifest.dimensions
         tokenizer = Tokenizer.from_str(bundle.read(TOKENIZER).decode())
         # tokenizers 1.x encodes with a compiled copy; 0.x, which transformers needs, with the thing itself.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self._session = open_session(bundle, ENCODER)
 
     def token_ids(self, text: str, limit: int) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text).ids
-        return ids if len(ids) <= limit else ids[: limit - 1] + ids[-1:]
+        return cut(self._tokenizer.encode(text).ids, limit)
 
     def word_ids(self, text: str) -> list[int]:
         """The tokens of words as they would stand in the middle of a sentence."""
@@ -52,7 +51,7 @@ class Encoder:
     def encode(self, texts: list[str]) -> np.ndarray:
         """One vector for each declaration's text, not yet of unit length."""
         ids = [self.token_ids(text, self.settings.max_declaration_tokens) for text in texts]
-        vectors = np.empty((len(texts), self.dimensions), np.float32)
+        vectors = np.empty((len(texts), self.manifest.dimensions), np.float32)
         for batch in _batches_of_equal_length(ids):
             states = self._run(np.array([ids[index] for index in batch], np.int64))
             vectors[batch] = pool(states, self.settings.pooling)
@@ -66,7 +65,12 @@ class Encoder:
 
 
 def query_text(query: str, form: InputForm) -> str:
-    return " ".join(query.split() if form == "code" else words(query))
+    return " ".join(query.split()) if form == "code" else spaced(words(query))
+
+
+def cut(ids: list[int], limit: int) -> list[int]:
+    """At most `limit` tokens, still ending with the closing special token."""
+    return ids if len(ids) <= limit else ids[: limit - 1] + ids[-1:]
 
 
 def pool(states: np.ndarray, pooling: Pooling) -> np.ndarray:

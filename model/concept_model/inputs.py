@@ -1,10 +1,12 @@
-"""The text that an encoder reads. Training and searching must build it the same way."""
+"""What a model reads of a declaration. Training and searching must build it the same way."""
 
 from concept_model.bundle import InputForm
+from concept_model.graph import ConceptGraph
+from concept_model.java.concepts import concept_graph
 from concept_model.java.declarations import Declaration
 from concept_model.java.javadoc import first_sentence
-from concept_model.java.kinds import owner_of
-from concept_model.words import JAVA_KEYWORDS, words
+from concept_model.java.kinds import CALLABLE_KINDS, owner_of
+from concept_model.words import JAVA_KEYWORDS, spaced, words
 
 # No encoder here reads further, so nothing longer is worth tokenising.
 _MAX_WORDS = 256
@@ -18,6 +20,10 @@ def declaration_text(declaration: Declaration, form: InputForm) -> str:
     return concept_text(declaration)
 
 
+def declaration_graph(declaration: Declaration) -> ConceptGraph | None:
+    return concept_graph(declaration.source) if declaration.kind in CALLABLE_KINDS else None
+
+
 def concept_text(declaration: Declaration) -> str:
     """The name and class in words, the first Javadoc sentence, then each new word of the code once."""
     name, owner = words(declaration.name), words(owner_of(declaration.container))
@@ -26,4 +32,4 @@ def concept_text(declaration: Declaration) -> str:
     known = JAVA_KEYWORDS.union(name, ["override"])
     rest = [word for word in code if word not in known and len(word) > 1]
     parts = name, owner, summary[:_MAX_SUMMARY_WORDS], rest[:_MAX_WORDS]
-    return " | ".join(" ".join(part) for part in parts)
+    return spaced([word for part in parts for word in (*part, "|")][:-1])

@@ -32,6 +32,11 @@ def words(text: str) -> list[str]:
     return [word for token in tokens(text) for word in split_token(token)]
 
 
+def spaced(parts: list[str]) -> str:
+    """A space before every word, so that a tokenizer reads the first word like the others."""
+    return "".join([" " + part for part in parts])
+
+
 @lru_cache(maxsize=1 << 12)
 def _shape(character: str) -> str:
     if character.isupper():

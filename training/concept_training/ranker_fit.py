@@ -59,7 +59,9 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     """Leaves out the signals whose names start with anything in `without`."""
     examples = [example for example in examples if example.relevant.any()]
     if len(examples) < _MIN_QUERIES:
-        raise UserError(f"only {len(examples)} queries have an answer among their candidates; check the labels")
+        raise UserError(
+            f"only {len(examples)} queries have an answer among their candidates; check the labels"
+        )
     columns = [i for i, name in enumerate(examples[0].signals) if not name.startswith(tuple(without))]
     inputs = [torch.from_numpy(example.inputs[:, columns]) for example in examples]
     relevant = [torch.from_numpy(example.relevant) for example in examples]
@@ -71,7 +73,10 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     cosines = [example.cosine for example in examples if example.complete]
     return RankerWeights(
         [examples[0].signals[column] for column in columns],
-        *(values.double().round(decimals=5).tolist() for values in (hidden, bias - hidden @ mean, output, linear)),
+        *(
+            values.double().round(decimals=5).tolist()
+            for values in (hidden, bias - hidden @ mean, output, linear)
+        ),
         min_cosine=round(float(np.quantile(cosines, 0.02)), 3),
     )
 
@@ -80,7 +85,9 @@ def install(weights: RankerWeights, folder: Path, fitted_on: Sequence[Project]) 
     bundle = Bundle.open(folder)
     (folder / RANKER).write_bytes(msgspec.json.encode(weights) + b"\n")
     note = {"ranker": {"queries": {project.name: len(project.queries) for project in fitted_on}}}
-    Bundle.seal(folder, msgspec.structs.replace(bundle.manifest, provenance=bundle.manifest.provenance | note))
+    Bundle.seal(
+        folder, msgspec.structs.replace(bundle.manifest, provenance=bundle.manifest.provenance | note)
+    )
 
 
 def _train(inputs: list[Tensor], relevant: list[Tensor], seed: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -105,7 +112,12 @@ def _train(inputs: list[Tensor], relevant: list[Tensor], seed: int) -> tuple[Ten
         loss.backward()
         optimiser.step()
         schedule.step()
-    return hidden.weight.detach(), hidden.bias.detach(), output.detach().flatten() / _NETWORKS, linear.detach()
+    return (
+        hidden.weight.detach(),
+        hidden.bias.detach(),
+        output.detach().flatten() / _NETWORKS,
+        linear.detach(),
+    )
 
 
 def _example(project: str, labelled: LabelledQuery, found: Retrieval) -> Example | None:

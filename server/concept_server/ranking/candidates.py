@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from concept_model.bundle import GraphSettings
 from concept_model.encoder import Encoder, pool
 from concept_model.java.kinds import KINDS
 from concept_model.vectors import to_int8
@@ -37,6 +38,7 @@ class Retrieval:
     keywords: KeywordMatches
     token_states: np.ndarray
     """One for each token of the query."""
+    graph: GraphSettings | None
     vector: np.ndarray
     embedded: np.ndarray
     cosine: np.ndarray
@@ -95,6 +97,7 @@ def retrieve(query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: flo
         asks_for_tests=asks_for_tests,
         keywords=keywords,
         token_states=states,
+        graph=encoder.manifest.graph,
         vector=vector,
         embedded=embedded,
         cosine=cosine,

@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.vectors import cosines
 from concept_model.words import words
 from concept_server.index import terms
 from concept_server.index.terms import Field
@@ -31,6 +32,7 @@ def signals(found: Retrieval) -> Signals:
         "query": _query(found),
         "keywords": _keywords(found),
         "vector": _vector(found),
+        "graph": _graph(found),
         "blend": {"score": found.blend[found.rows]},
         "name": _name(found),
         "message": _message(found),
@@ -99,6 +101,30 @@ def _vector(found: Retrieval) -> Signals:
         "closeness": closeness,
         "behind_best": (closeness.max() - closeness) * embedded,
         "rank": _log_rank(closeness) * embedded,
+    }
+
+
+def _graph(found: Retrieval) -> Signals:
+    """Measured against other candidates with graphs, so that having none is no better and no worse."""
+    records, dimensions = found.snapshot.graph_records(found.rows), len(found.vector)
+    present = records[:, :dimensions].any(axis=1) & found.embedded[found.rows]
+    if found.graph is None or not present.any():
+        return dict.fromkeys(("present", "gain", "words", "weakest_word"), 0.0)
+    gain = cosines(np.ascontiguousarray(records[:, :dimensions]), found.vector) - found.cosine[found.rows]
+    size = found.graph.node_dimensions
+    nodes = records[:, dimensions:].reshape(-1, size).astype(np.float32) / 127
+    query_words = found.token_states[1:-1, :size]
+    best_node = (nodes @ query_words.T).reshape(len(records), -1, len(query_words)).max(axis=1).clip(0)
+    strength = np.linalg.norm(query_words, axis=1)
+
+    def centred(values: np.ndarray) -> np.ndarray:
+        return (values - values[present].mean()) * present
+
+    return {
+        "present": present,
+        "gain": centred(20 * gain),
+        "words": centred(5 * best_node.sum(axis=1) / strength.sum()),
+        "weakest_word": centred(5 * (best_node - strength).min(axis=1) / strength.max()),
     }
 
 

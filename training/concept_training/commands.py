@@ -1,0 +1,104 @@
+"""The subcommands of `concept-search-train`. Each imports what it needs, and no more."""
+
+import json
+from argparse import Namespace
+from contextlib import suppress
+
+from concept_model.bundle import BUNDLED, MANIFEST, Bundle
+from concept_model.errors import UserError
+from concept_training.config import PRESETS
+from concept_training.data.triplet import SUMMARY
+from concept_training.labelled import LabelledQuery, open_projects, read_queries
+from concept_training.output import new_folder
+
+
+def adapt(arguments: Namespace) -> None:
+    if not arguments.minutes > 0:
+        raise UserError("--minutes must be more than 0")
+    queries = [query for file in arguments.queries for query in read_queries(file)]
+    with new_folder(arguments.out, arguments.overwrite, MANIFEST) as folder:
+        from concept_training.adapt import adapt
+
+        adapt(arguments.path, queries, Bundle.open(arguments.model), folder, 60 * arguments.minutes)
+    print(f"Wrote {arguments.out}. Search with --model {arguments.out}")
+
+
+def prepare(arguments: Namespace) -> None:
+    from concept_training.data.prepare import Sources, prepare, read_splits
+
+    files = [source for source in arguments.sources if source.is_file()]
+    trees = [source for source in arguments.sources if source not in files]
+    queries: dict[str, dict[str, list[LabelledQuery]]] = {}
+    for origin, query_files in (("labelled", arguments.queries), ("check", arguments.check_queries)):
+        for file in query_files:
+            if file.stem not in {tree.resolve().name for tree in trees}:
+                raise UserError(f"{file}: no tree is called {file.stem}")
+            queries.setdefault(file.stem, {}).setdefault(origin, []).extend(read_queries(file))
+    splits = read_splits(arguments.splits) if arguments.splits else {}
+    sources = Sources(trees, files, arguments.texts, queries, splits, arguments.max_files)
+    with new_folder(arguments.out, arguments.overwrite, SUMMARY) as folder:
+        summary = prepare(sources, arguments.form, folder, arguments.seed)
+    for split, counts in summary.kept.items():
+        print(f"{split}, {len(summary.projects[split])} projects:", _counts(counts))
+    print("dropped:", _counts(summary.dropped))
+
+
+def fit(arguments: Namespace) -> None:
+    changes: dict[str, object] = {}
+    for setting in arguments.set:
+        name, _, text = setting.partition("=")
+        changes[name] = text
+        with suppress(ValueError):  # a bare word stays a string
+            changes[name] = json.loads(text)
+    changes |= {name: value for name in ("base", "teacher") if (value := getattr(arguments, name))}
+    config = PRESETS[arguments.preset].changed(**changes)
+    if not config.base:
+        raise UserError("this preset continues another model: give it with --base")
+    from concept_training.fit import fit
+
+    fit(config, arguments.data, arguments.out, arguments.score_on, arguments.max_steps)
+
+
+def compare(arguments: Namespace) -> None:
+    from concept_training import comparison
+
+    ranks = comparison.read_runs(arguments.baseline, arguments.joint)
+    print(comparison.table(ranks))
+    if arguments.plot:
+        comparison.plot(ranks, arguments.plot)
+
+
+def export(arguments: Namespace) -> None:
+    with new_folder(arguments.out, arguments.overwrite, MANIFEST) as folder:
+        from concept_training.checkpoint import open_model
+        from concept_training.export import export
+
+        model = open_model(arguments.source)
+        changes = {"pooling": arguments.pooling, "input_form": arguments.form}
+        if arguments.no_graph:
+            model.graph, changes["fusion"] = None, "none"
+        model.config = model.config.changed(**{name: value for name, value in changes.items() if value})
+        name = arguments.name or arguments.out.resolve().name
+        bundle = export(model, folder, name, not arguments.float32, ranker_from=BUNDLED)
+        size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
+    agreement = bundle.manifest.provenance["lowest cosine with torch"]
+    print(f"Wrote {arguments.out}: {size:.1f} MB, lowest cosine with torch {agreement}")
+
+
+def fit_ranker(arguments: Namespace) -> None:
+    from concept_training import ranker_fit
+
+    projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
+    ranker_fit.install(ranker_fit.fit(ranker_fit.collect(projects)), arguments.model, projects)
+    print(f"Fitted the ranker of {arguments.model} to {sum(len(p.queries) for p in projects):,} queries")
+
+
+def score(arguments: Namespace) -> None:
+    from concept_training.evaluate import bundle_ranks, mean_reciprocal
+
+    for name, ranks in bundle_ranks(Bundle.open(arguments.model), arguments.data, arguments.split).items():
+        print(f"{name}: MRR {mean_reciprocal(ranks):.4f} over {len(ranks):,} queries")
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items()) or "none"

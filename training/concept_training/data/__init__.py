@@ -1,0 +1,1 @@
+"""From Java trees and CodeSearchNet files to training batches."""

@@ -1,0 +1,95 @@
+"""Triplets from a tree of Java files."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from concept_model.bundle import InputForm
+from concept_model.graph_inputs import PlainGraph
+from concept_model.inputs import declaration_graph, declaration_text
+from concept_model.java.declarations import Declaration, parse_file
+from concept_model.java.source import SourceError, read_source
+from concept_server.discovery import scan
+from concept_server.index.traits import Trait, file_traits
+from concept_server.settings import Settings
+from concept_training.data.mining import mine
+from concept_training.data.triplet import MAX_NODES, Triplet
+from concept_training.labelled import LabelledQuery
+
+_FILES_A_JOB = 100
+
+Labels = dict[str, list[tuple[int, str, str]]]
+"""By path: the line, the origin and the query."""
+
+
+@dataclass(frozen=True)
+class TreeJob:
+    project: str
+    root: Path
+    paths: list[str]
+    labels: Labels
+    form: InputForm
+
+
+@dataclass
+class Found:
+    triplets: list[Triplet] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+
+
+def labels_of(queries: dict[str, list[LabelledQuery]]) -> Labels:
+    """From queries by origin."""
+    labels: Labels = {}
+    for origin, listed in queries.items():
+        for each in listed:
+            # Training takes the best answers; scoring accepts them all.
+            for label in each.relevant if origin == "check" else each.relevant[:2]:
+                labels.setdefault(label.path, []).append((label.line, origin, each.query))
+    return labels
+
+
+def tree_jobs(project: str, root: Path, labels: Labels, form: InputForm, max_files: int) -> Iterator[TreeJob]:
+    paths = sorted(scan(root.resolve(), Settings()).files)
+    random.Random(0).shuffle(paths)
+    paths = sorted(sorted(paths, key=lambda path: path not in labels)[:max_files])
+    for start in range(0, len(paths), _FILES_A_JOB):
+        some = paths[start : start + _FILES_A_JOB]
+        yield TreeJob(project, root, some, {path: labels[path] for path in some if path in labels}, form)
+
+
+def read_tree(job: TreeJob) -> Found:
+    found = Found()
+    for path in job.paths:
+        try:
+            text = read_source(job.root / path)
+            declarations = parse_file(text).declarations
+        except SourceError:
+            found.dropped["unreadable file"] += 1
+            continue
+        found.triplets += _triplets(job, path, declarations, Trait(file_traits(path, text)), found.dropped)
+    return found
+
+
+def _triplets(
+    job: TreeJob, path: str, declarations: list[Declaration], traits: Trait, dropped: Counter[str]
+) -> Iterator[Triplet]:
+    is_test = Trait.TEST in traits
+    labels = job.labels.get(path, [])
+    printable_path = path.encode(errors="replace").decode()
+    for declaration in declarations:
+        line = declaration.name_start.line + 1
+        pairs = [("declaration", "", declaration)]
+        pairs += [(origin, query, declaration) for at, origin, query in labels if at == line]
+        if Trait.GENERATED not in traits:
+            pairs += mine(declaration, is_test, dropped)
+        graph = PlainGraph.of(declaration_graph(declaration), MAX_NODES)
+        for origin, query, shown in pairs:
+            names = [shown.name if name == declaration.name else name for name in graph.names]
+            code, own_graph = declaration_text(shown, job.form), PlainGraph(names, graph.types, graph.edges)
+            yield Triplet(
+                job.project, origin, printable_path, line, declaration.name, is_test, query, code, own_graph
+            )
+    lines = {declaration.name_start.line + 1 for declaration in declarations}
+    dropped["label on no declaration"] += sum(line not in lines for line, _, _ in labels)

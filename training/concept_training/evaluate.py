@@ -1,0 +1,91 @@
+"""Scores vectors alone: by the paper's protocol, and on labelled queries."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from concept_model.bundle import Bundle
+from concept_model.embedder import Embedder
+from concept_model.encoder import query_text
+from concept_model.errors import UserError
+from concept_model.vectors import to_int8
+from concept_training.ccgnn import CCGNN
+from concept_training.data.dataset import Dataset
+from concept_training.data.triplet import Split, check_form, read_triplets
+from concept_training.encode import encode_codes, encode_queries
+
+CANDIDATES = 1000
+
+
+def protocol_order(count: int) -> np.ndarray:
+    """The order in which `count` Javadoc pairs are cut into groups. A last, smaller group is left out."""
+    order = np.random.default_rng(0).permutation(count)
+    return order[: count - count % CANDIDATES] if count > CANDIDATES else order
+
+
+def protocol_ranks(queries: Tensor, codes: Tensor) -> list[int]:
+    """The rank of each query's own code in its group. A tie counts against it."""
+    ranks: list[int] = []
+    for asking, answering in zip(queries.split(CANDIDATES), codes.split(CANDIDATES), strict=True):
+        scores = asking @ answering.T
+        ranks += (scores >= scores.diagonal()[:, None]).sum(1).tolist()
+    return ranks
+
+
+def mean_reciprocal(ranks: list[int]) -> float:
+    return float(np.mean(1 / np.array(ranks)))
+
+
+def javadoc_ranks(model: CCGNN, data: Dataset) -> dict[str, list[int]]:
+    """By the paper's names for the models. Empty without Javadoc pairs."""
+    rows = data.rows("javadoc")
+    if not len(rows):
+        return {}
+    rows = rows[protocol_order(len(rows))]
+    queries = encode_queries(model, data, rows)
+    variants = {"CCGNN": True, "CCGNN_nograph": False} if model.graph else {"baseline": False}
+    return {name: protocol_ranks(queries, encode_codes(model, data, rows, g)) for name, g in variants.items()}
+
+
+def bundle_ranks(bundle: Bundle, data: Path, split: Split) -> dict[str, list[int]]:
+    """The same for a bundle, with the int8 vectors that its index would hold."""
+    settings, size = bundle.manifest.encoder, bundle.manifest.dimensions
+    check_form(data, settings.input_form)
+    if not (pairs := [triplet for triplet in read_triplets(data, split) if triplet.origin == "javadoc"]):
+        raise UserError(f"{data} has no Javadoc pairs in its {split} split")
+    pairs = [pairs[index] for index in protocol_order(len(pairs))]
+    embedder = Embedder(bundle)
+    records = embedder.records([pair.code for pair in pairs], [pair.graph for pair in pairs])
+    queries = to_int8(
+        embedder.encoder.encode([query_text(pair.query, settings.input_form) for pair in pairs])
+    )
+    variants = {"CCGNN_nograph": records[:, :size]}
+    if bundle.manifest.graph:
+        variants["CCGNN"] = records[:, size : 2 * size]
+    return {
+        name: protocol_ranks(*(normalize(torch.tensor(side).float()) for side in (queries, codes)))
+        for name, codes in variants.items()
+    }
+
+
+def check_score(model: CCGNN, data: Dataset) -> float | None:
+    """MRR@10 of the `check` queries, each among all declarations of its project that are not tests."""
+    checks, declarations = data.rows("check"), data.rows("declaration")
+    checks = checks[~data.is_test[checks]]
+    scores: list[float] = []
+    for project in np.unique(data.projects[checks]):
+        own = checks[data.projects[checks] == project]
+        pool = declarations[(data.projects[declarations] == project) & ~data.is_test[declarations]]
+        _, first, query_of = np.unique(data.query_hashes[own], return_index=True, return_inverse=True)
+        cosines = (
+            encode_queries(model, data, own[first]) @ encode_codes(model, data, pool, with_graphs=True).T
+        )
+        found = data.place_hashes[pool][torch.topk(cosines, min(10, len(pool))).indices.cpu().numpy()]
+        best = np.zeros(len(first))
+        hits = found[query_of] == data.place_hashes[own, None]
+        np.maximum.at(best, query_of, (hits / np.arange(1, found.shape[1] + 1)).max(axis=1))
+        scores += best.tolist()
+    return float(np.mean(scores)) if scores else None
