@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     prepare.add_argument("--seed", type=int, default=0, help="for the random split (0)")
     prepare.add_argument("--max-files", type=int, default=8000, metavar="N", help="of each tree (8000)")
+    prepare.add_argument("--paper-only", action="store_true", help="only methods with their Javadoc")
     files(prepare, "--queries", "NAME.jsonl: labelled queries to train on, for the tree NAME")
     files(prepare, "--check-queries", "NAME.jsonl: labelled queries to score after each epoch")
     files(prepare, "--texts", "English, one sentence a line, for distillation")

@@ -35,7 +35,7 @@ def prepare(arguments: Namespace) -> None:
                 raise UserError(f"{file}: no tree is called {file.stem}")
             queries.setdefault(file.stem, {}).setdefault(origin, []).extend(read_queries(file))
     splits = read_splits(arguments.splits) if arguments.splits else {}
-    sources = Sources(trees, files, arguments.texts, queries, splits, arguments.max_files)
+    sources = Sources(trees, files, arguments.texts, queries, splits, arguments.max_files, arguments.paper_only)
     with new_folder(arguments.out, arguments.overwrite, SUMMARY) as folder:
         summary = prepare(sources, arguments.form, folder, arguments.seed)
     for split, counts in summary.kept.items():

@@ -92,7 +92,7 @@ PRESETS = {
         max_declaration_tokens=128,
         batch=256,
     ),
-    "teacher": Config(_GRANITE, **_SEARCH, batch=256, mix=_PAIRS),
+    "teacher": Config(_GRANITE, **_SEARCH, batch=256, mix=_PAIRS, temperature=0.025),
     "student": Config(
         _GRANITE_SMALL,
         layers=4,

@@ -36,6 +36,7 @@ class Sources:
     splits: dict[str, Split] = field(default_factory=dict)
     max_files: int = 8000
     """Of one tree, so that no project drowns the others."""
+    paper_only: bool = False
 
 
 @collector_paused()
@@ -63,7 +64,8 @@ def gather(sources: Sources, form: InputForm, dropped: Counter[str]) -> Iterator
             raise UserError(f"{tree}: no such folder")
         project = name if names[name] == 1 else str(tree)
         labels = trees.labels_of(sources.queries.get(name, {}))
-        jobs += trees.tree_jobs(project, tree, labels, form, sources.max_files)
+        for batch in trees.file_batches(tree, labels, sources.max_files):
+            jobs.append(trees.TreeJob(project, tree, *batch, form, sources.paper_only))
     done = run_jobs(trees.read_tree, iter(jobs), worker_count(len(jobs)) if len(jobs) > 2 else 0)
     found = {id(job): result for job, result in tqdm(done, "Reading", len(jobs), leave=False, disable=None)}
     for job in jobs:  # in a fixed order, whichever finished first

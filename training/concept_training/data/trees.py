@@ -31,6 +31,7 @@ class TreeJob:
     paths: list[str]
     labels: Labels
     form: InputForm
+    paper_only: bool
 
 
 @dataclass
@@ -50,13 +51,14 @@ def labels_of(queries: dict[str, list[LabelledQuery]]) -> Labels:
     return labels
 
 
-def tree_jobs(project: str, root: Path, labels: Labels, form: InputForm, max_files: int) -> Iterator[TreeJob]:
+def file_batches(root: Path, labels: Labels, max_files: int) -> Iterator[tuple[list[str], Labels]]:
+    """Of a large tree, every labelled file and a sample of the others."""
     paths = sorted(scan(root.resolve(), Settings()).files)
     random.Random(0).shuffle(paths)
     paths = sorted(sorted(paths, key=lambda path: path not in labels)[:max_files])
     for start in range(0, len(paths), _FILES_A_JOB):
         some = paths[start : start + _FILES_A_JOB]
-        yield TreeJob(project, root, some, {path: labels[path] for path in some if path in labels}, form)
+        yield some, {path: labels[path] for path in some if path in labels}
 
 
 def read_tree(job: TreeJob) -> Found:
@@ -84,7 +86,9 @@ def _triplets(
         pairs += [(origin, query, declaration) for at, origin, query in labels if at == line]
         if Trait.GENERATED not in traits:
             pairs += mine(declaration, is_test, dropped)
-        graph = PlainGraph.of(declaration_graph(declaration), MAX_NODES)
+        if job.paper_only:
+            pairs = [pair for pair in pairs if pair[0] == "javadoc"]
+        graph = PlainGraph.of(declaration_graph(declaration) if pairs else None, MAX_NODES)
         for origin, query, shown in pairs:
             names = [shown.name if name == declaration.name else name for name in graph.names]
             code, own_graph = declaration_text(shown, job.form), PlainGraph(names, graph.types, graph.edges)
