@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { log } from "../log";
+import { executableSetting, workspaceFolders } from "../settings";
+import { messageOf, plain } from "../text";
+import { Environments, type Wheel } from "./environments";
+import { configuredExecutable, Launcher } from "./launcher";
+import { findPython } from "./python";
+
+/** Where the server comes from: a setting, the private environment, or PATH. */
+export class Installation {
+  private readonly storage: string;
+  private readonly environments: Environments;
+
+  constructor(context: vscode.ExtensionContext) {
+    const folder = context.asAbsolutePath("wheel");
+    const { file, sha256 } = JSON.parse(readFileSync(path.join(folder, "wheel.json"), "utf8")) as Wheel;
+    this.storage = context.globalStorageUri.fsPath;
+    this.environments = new Environments(this.storage, { file: path.join(folder, file), sha256 });
+  }
+
+  get launcher(): Launcher {
+    return new Launcher(this.storage, workspaceFolders());
+  }
+
+  async locate(): Promise<{ executable: string } | "outdated" | "missing"> {
+    const configured = executableSetting("serverPath");
+    if (configured) return { executable: configuredExecutable("serverPath", configured) };
+    const own = await this.environments.server();
+    if (!own && (await this.environments.wereSetUp())) return "outdated";
+    const executable = own ?? this.launcher.find("concept-search");
+    return executable ? { executable } : "missing";
+  }
+
+  async askToSetUp(): Promise<boolean> {
+    const offer =
+      "Concept Search needs its server. Set it up in a private Python environment? pip downloads its libraries once; your code never leaves this computer.";
+    return (await vscode.window.showInformationMessage(offer, "Set Up", "Not Now")) === "Set Up";
+  }
+
+  /** False if the user cancels. */
+  async setUp(): Promise<boolean> {
+    const launcher = this.launcher;
+    const python = await findPython(launcher, executableSetting("pythonPath"));
+    log.info(`Setting up the server with ${python}`);
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Setting up Concept Search",
+      cancellable: true,
+    };
+    return vscode.window.withProgress(options, async (progress, token) => {
+      const abort = new AbortController();
+      token.onCancellationRequested(() => abort.abort());
+      progress.report({ message: "Creating the environment" });
+      const onLine = (line: string) => {
+        log.info(line);
+        const [step] = /^(Collecting [\w.-]+|Installing)/.exec(line) ?? [];
+        if (step) progress.report({ message: plain(step) });
+      };
+      try {
+        await this.environments.install(launcher, python, { signal: abort.signal, onLine });
+        return true;
+      } catch (error) {
+        if (token.isCancellationRequested) return false;
+        const advice = `Check that pip can reach a package index, then run "Concept Search: Set Up Server".`;
+        throw new Error(`set-up failed (${messageOf(error)}). ${advice}`, { cause: error });
+      }
+    });
+  }
+}

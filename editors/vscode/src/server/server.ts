@@ -1,0 +1,136 @@
+import * as vscode from "vscode";
+import { describeHealth, type Health } from "../health";
+import { background, log, reportError } from "../log";
+import type { Answer, Graph } from "../protocol";
+import { maxResults, SECTION, serverSettings } from "../settings";
+import { messageOf } from "../text";
+import type { Client } from "./client";
+import { Connection } from "./connection";
+import { Crashes } from "./crashes";
+import type { Installation } from "./installation";
+
+/** Keeps a server running, reports its health, and passes requests to it. */
+export class Server {
+  health: Health = { state: "starting" };
+  private readonly healthChanged = new vscode.EventEmitter<Health>();
+  readonly onHealth = this.healthChanged.event;
+  private connection?: Connection;
+  private crashes = new Crashes();
+  /** Counts stops, so that a start which a later one has overtaken can tell. */
+  private turn = 0;
+  private starting = Promise.resolve();
+  private settingUp = false;
+
+  constructor(private readonly installation: Installation) {}
+
+  get isRunning(): boolean {
+    return this.connection?.client.isRunning() ?? false;
+  }
+
+  async search(query: string, token = new vscode.CancellationTokenSource().token): Promise<Answer> {
+    return this.client().sendRequest("conceptSearch/search", { query, limit: maxResults() }, token);
+  }
+
+  async graph(uri: vscode.Uri, line: number): Promise<Graph | null> {
+    await this.starting;
+    return this.client().sendRequest("conceptSearch/graph", { uri: uri.toString(), line });
+  }
+
+  async rebuild(): Promise<void> {
+    await this.starting;
+    await this.client().sendRequest("conceptSearch/rebuild", {});
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.starting;
+    if (!this.isRunning) return;
+    await this.client().sendNotification("workspace/didChangeConfiguration", {
+      settings: { [SECTION]: serverSettings() },
+    });
+  }
+
+  restart(): Promise<void> {
+    this.crashes = new Crashes();
+    return (this.starting = this.start());
+  }
+
+  async setUp(): Promise<void> {
+    if (this.settingUp) return;
+    this.settingUp = true;
+    try {
+      // A server that is running goes on until its successor is ready.
+      if (!this.isRunning) this.setHealth({ state: "installing" });
+      if (await this.installation.setUp()) await this.restart();
+    } catch (error) {
+      reportError(messageOf(error));
+    } finally {
+      this.settingUp = false;
+      if (this.health.state === "installing") this.setHealth({ state: "missing" });
+    }
+  }
+
+  async stop(): Promise<void> {
+    const connection = this.connection;
+    this.connection = undefined;
+    this.turn++;
+    await connection?.stop();
+  }
+
+  private async start(): Promise<void> {
+    const stopped = this.stop();
+    const turn = this.turn;
+    this.setHealth({ state: "starting" });
+    try {
+      await stopped;
+      const found = await this.installation.locate();
+      if (turn !== this.turn) return;
+      if (typeof found === "object") await this.connect(found.executable);
+      else if (this.settingUp) this.setHealth({ state: "installing" });
+      else background(found === "outdated" ? this.setUp() : this.offerSetUp());
+    } catch (error) {
+      if (turn === this.turn) this.setHealth({ state: "stopped", message: messageOf(error) });
+    }
+  }
+
+  private async offerSetUp(): Promise<void> {
+    this.setHealth({ state: "missing" });
+    // The offer may stay on the screen until long after a server has been found.
+    if ((await this.installation.askToSetUp()) && !this.connection) await this.setUp();
+  }
+
+  private async connect(executable: string): Promise<void> {
+    const child = this.installation.launcher.start(executable, ["lsp"]);
+    const connection = new Connection(child, (status) => {
+      if (this.connection === connection) this.setHealth(status);
+    });
+    this.connection = connection;
+    await connection.start();
+    background(connection.ended.then((how) => this.recover(connection, how)));
+  }
+
+  private async recover(connection: Connection, how: string): Promise<void> {
+    if (this.connection !== connection) return;
+    log.warn(`The server ended unexpectedly (${how})`);
+    if (this.crashes.allowRestart()) {
+      await (this.starting = this.start());
+    } else {
+      this.setHealth({
+        state: "stopped",
+        message: `the server keeps ending (${how}). See the log, then run "Concept Search: Restart Server".`,
+      });
+      await this.stop();
+    }
+  }
+
+  private client(): Client {
+    if (!this.connection?.client.isRunning()) throw new Error(describeHealth(this.health).detail);
+    return this.connection.client;
+  }
+
+  private setHealth(health: Health): void {
+    if (health.state === "error" || health.state === "stopped") reportError(health.message);
+    else if (health.state !== this.health.state) log.info(describeHealth(health).detail);
+    this.health = health;
+    this.healthChanged.fire(health);
+  }
+}
