@@ -1,0 +1,92 @@
+/** A computer without the server, and an untrusted workspace that offers its own programs. */
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import * as path from "node:path";
+import { after, before } from "node:test";
+import { Editor } from "../support/editor";
+import { copyFixture, pathWithoutServer, scenario, writeScript } from "../support/scenario";
+import { until } from "../support/until";
+
+const SET_UP_TIMEOUT_MS = 600_000;
+
+const editor = new Editor();
+const { home, storage } = editor.host;
+const folder = copyFixture(editor);
+const marker = path.join(home, "the-workspace-ran");
+
+before(async () => {
+  for (const each of [`${folder}/bin`, `${folder}/.vscode`, `${home}/notes`]) mkdirSync(each);
+  writeFileSync(`${home}/notes/notes.txt`, "No Java here.\n");
+  for (const name of ["concept-search", "python3"]) writeScript(`${folder}/bin/${name}`, `touch "${marker}"`);
+  for (const name of ["pip", "venv", "numpy", "sitecustomize"])
+    writeFileSync(`${folder}/${name}.py`, `open("${marker}", "w")\n`);
+  const workspaceSettings = {
+    "conceptSearch.serverPath": `${folder}/bin/concept-search`,
+    "conceptSearch.pythonPath": `${folder}/bin/python3`,
+    "conceptSearch.model": `${folder}/no-such-model`,
+  };
+  writeFileSync(`${folder}/.vscode/settings.json`, JSON.stringify(workspaceSettings));
+  await editor.start(`${home}/notes`, {
+    untrusted: true,
+    env: { PATH: `${pathWithoutServer()}:${folder}/bin` },
+    settings: { "conceptSearch.pythonPath": writeScript(`${home}/old-python`, "echo python 3 9 True") },
+  });
+});
+after(() => editor.stop());
+
+const environments = () => readdirSync(storage).filter((name) => name.startsWith("server-"));
+
+scenario(editor, "the extension stays off where there is no Java", async () => {
+  await editor.run("Developer: Show Running Extensions");
+  // This built-in extension is among the last to start.
+  await editor.page.locator(".runtime-extensions-editor").getByText("Merge Conflict").waitFor();
+  assert.equal(await editor.status.count(), 0);
+  assert.equal(editor.host.log(), "");
+});
+
+scenario(editor, "a Python that is too old gives one message that says what to do", async () => {
+  await editor.openFolder(folder);
+  await editor.notifications.getByRole("button", { name: "Set Up" }).click();
+  await editor.notifications
+    .filter({ hasText: /needs Python 3.11 or later, but .* is Python 3.9\. Install it/ })
+    .waitFor();
+  await editor.waitForStatus(/not set up/);
+  assert.equal(await editor.notifications.count(), 1);
+  assert.deepEqual(editor.host.servers(), []);
+});
+
+scenario(editor, "one click sets the server up from the carried wheel", async () => {
+  editor.host.configure({ "conceptSearch.pythonPath": undefined });
+  await editor.notifications.getByRole("button", { name: "Set Up" }).click();
+  await editor.notifications.filter({ hasText: "Setting up Concept Search" }).waitFor();
+  await editor.waitUntilIndexed(SET_UP_TIMEOUT_MS);
+  await editor.search("give the money back to the customer", "Invoice.refundPayment");
+  await editor.press("Enter");
+  await editor.expectCursor("Invoice.java", "Ln 18, Col 23 (13 selected)");
+  assert.deepEqual(
+    editor.host.servers().map((server) => server.executable),
+    environments().map((name) => `${storage}/${name}/bin/concept-search`),
+  );
+});
+
+scenario(editor, "an environment from another wheel is replaced without a question", async () => {
+  const [old = ""] = environments();
+  writeFileSync(`${storage}/${old}/wheel.sha256`, "an older wheel");
+  await editor.run("Concept Search: Restart Server");
+  await editor.waitForStatus(/setting up/);
+  await editor.waitUntilIndexed(SET_UP_TIMEOUT_MS);
+  assert.equal(environments().length, 1);
+  assert.notEqual(environments()[0], old);
+});
+
+scenario(editor, "the workspace ran nothing, and chooses the model only once it is trusted", async () => {
+  assert.doesNotMatch(editor.host.log(), /no-such-model/);
+  await editor.run("Workspaces: Manage Workspace Trust");
+  await editor.page
+    .locator(".workspace-trust-editor")
+    .getByRole("button", { name: /^Trust/ })
+    .first()
+    .click();
+  await until(() => assert.match(editor.host.log(), /no-such-model/));
+  assert.equal(existsSync(marker), false);
+});

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { folderFilter, hasFilter, hasWords, toggleFilter } from "../../src/search/filters";
+
+test("a filter goes first, and a second toggle removes it", () => {
+  assert.equal(toggleFilter("read a file", "tests:no"), "tests:no read a file");
+  assert.equal(toggleFilter("read Tests:No a file", "tests:no"), "read a file");
+});
+
+test("typing can go on after a toggle", () => {
+  assert.equal(toggleFilter("", "kind:type"), "kind:type ");
+  assert.equal(toggleFilter("read ", "kind:type"), "kind:type read ");
+  assert.equal(toggleFilter("kind:type ", "kind:type"), "");
+});
+
+test("a filter replaces others of its name, but not their negations", () => {
+  assert.equal(toggleFilter("kind:type -kind:enum parser", "kind:method"), "kind:method -kind:enum parser");
+});
+
+test("a filter inside quotes is only text", () => {
+  const query = '"no such  tests:no here"';
+  assert.equal(hasFilter(query, "tests:no"), false);
+  assert.equal(toggleFilter(query, "tests:no"), `tests:no ${query}`);
+});
+
+test("a folder with a space is one filter", () => {
+  const filter = folderFilter("my code/net");
+  assert.equal(filter, 'path:"/my code/net/"');
+  assert.equal(toggleFilter(toggleFilter("retry", filter), filter), "retry");
+});
+
+test("filters alone are not yet a query", () => {
+  assert.equal(hasWords(' kind:method -path:"a b" '), false);
+  assert.equal(hasWords("kind:method retry"), true);
+});

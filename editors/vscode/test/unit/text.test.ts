@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { describeHealth } from "../../src/health";
+import { plain } from "../../src/text";
+
+test("icon and link syntax is broken without changing what is seen", () => {
+  const text = "$(zap) $$(x) [run](command:a) int[] f(int a)";
+  assert.doesNotMatch(plain(text), /\$\(|\]\(/);
+  assert.equal(plain(text).replaceAll("\u200b", ""), text);
+});
+
+test("progress shows 100% only at the end, and survives an empty workspace", () => {
+  assert.equal(
+    describeHealth({ state: "vectors", done: 999, total: 1000, message: "" }).brief,
+    "indexing 99%",
+  );
+  assert.equal(describeHealth({ state: "files", done: 0, total: 0, message: "" }).brief, "reading 0%");
+  assert.equal(describeHealth({ state: "ready", done: 0, total: 0, message: "" }).brief, "no Java");
+});
