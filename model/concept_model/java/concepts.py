@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from concept_model.graph import ConceptGraph, Edge, GraphNode
 from concept_model.java.lexer import Lexed
-from concept_model.java.syntax import mend, parse
+from concept_model.java.mending import mend
+from concept_model.java.syntax import parse
 
 _IN_ANNOTATION = b"@interface _{"
 _IN_CLASS = b"class _{".ljust(len(_IN_ANNOTATION))
@@ -17,6 +18,8 @@ _METHODS = (
     "annotation_type_element_declaration",
 )
 _METHOD = 0
+# Thousands of names that share thousands of types would otherwise fill the memory.
+_MAX_EDGES = 200_000
 
 # A visit yields the children to visit. For each it is sent, and at the end it returns, the graph nodes that
 # stand for an expression's value. Generators keep a 5,000-term expression off the call stack.
@@ -94,6 +97,8 @@ class _Extractor:
 
     def _link(self, sources: list[int], relation: str, targets: Iterable[int]) -> None:
         for target in targets:
+            if len(self._edges) >= _MAX_EDGES and sources != [_METHOD]:
+                return
             for source in sources:
                 if source != target:
                     self._edges[source, relation, target] = None

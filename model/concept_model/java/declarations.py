@@ -8,8 +8,9 @@ from tree_sitter import Node, Query, QueryCursor
 from concept_model.java.javadoc import comment_text
 from concept_model.java.kinds import CALLABLE_KINDS, TYPE_KINDS
 from concept_model.java.lexer import Lexed
-from concept_model.java.source import Position, SourceError, positions
-from concept_model.java.syntax import JAVA, first_error, mend, parse
+from concept_model.java.mending import parse_mended
+from concept_model.java.source import MAX_FILE_BYTES, Position, SourceError, positions
+from concept_model.java.syntax import JAVA, first_error, parse
 
 MAX_NESTING = 50
 MAX_SIGNATURE = 240
@@ -29,6 +30,8 @@ _KIND_OF_NODE = {
     "enum_constant": "enumConstant",
 }
 _QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
+# Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
+_ENDLESS_TYPE = re.compile(rb"(?:<[\w\s.,?]++){500}")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
 
@@ -69,15 +72,19 @@ def parse_file(text: str) -> JavaFile:
     """The declarations of `text`, in order. Its lines must end in `\\n`."""
     source = text.encode(errors="replace")
     lexed = Lexed(source)
+    if _ENDLESS_TYPE.search(lexed.bare):
+        raise SourceError("too deep: type arguments are nested over 500 levels")
     root = parse(source)
     error_line = None
     if root.has_error:
         error_line = source.count(b"\n", 0, first_error(root)) + 1
-        root = parse(mend(lexed))
+        root = parse_mended(lexed)
 
     declarations: list[Declaration] = []
     offsets: list[int] = []
     enclosing: list[tuple[int, int]] = []  # end offset, index
+    # Nested methods repeat their text, and the names of `int a, b;` their comments and modifiers.
+    allowance = MAX_FILE_BYTES + 5 * len(source)
     for node, declarator, name in _find(root):
         while enclosing and enclosing[-1][0] <= name.start_byte:
             enclosing.pop()
@@ -86,7 +93,11 @@ def parse_file(text: str) -> JavaFile:
         parent = enclosing[-1][1] if enclosing else -1
         outer = declarations[parent] if enclosing else None
         enclosing.append((declarator.end_byte, len(declarations)))
-        declarations.append(_describe(lexed, node, declarator, name, parent, outer))
+        declarations.append(found := _describe(lexed, node, declarator, name, parent, outer))
+        shared = (node.child_by_field_name("type") or node).start_byte - node.start_byte
+        allowance -= shared + len(found.source) + len(found.doc) + len(found.remark)
+        if allowance < 0:
+            raise SourceError("too complex: its declarations repeat too much of its text")
         offsets += node.start_byte, name.start_byte, min(node.end_byte, len(source))
 
     places = positions(source, offsets)

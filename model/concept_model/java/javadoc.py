@@ -3,8 +3,8 @@
 import html
 import re
 
-_MARKERS = re.compile(r"\A/\*+|\*+/\Z|^[ \t]*(?:\*+(?!/)|//+)", re.MULTILINE)
-_INLINE_TAG = re.compile(r"\{@\w+\s*([^{}]*)\}")
+_MARKERS = re.compile(r"\A/\*+(?!/\Z)|\*+/\Z|^[ \t]*(?:\*+(?!/)|//+)", re.MULTILINE)
+_INLINE_TAG = re.compile(r"\{@\w++\s*+([^{}]*+)\}")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _BLOCK_TAG = re.compile(r"(?:^|\s)@(?:param|return|throws|exception|see|since|author|version|deprecated)\b")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.?!](?:\s|$)")

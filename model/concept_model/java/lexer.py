@@ -6,11 +6,13 @@ from bisect import bisect_left
 _PIECE = re.compile(
     rb"""//[^\n]*
        | /\*.*?(?:\*/|\Z)
-       | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+(?:\"\"\")?
+       | (?<!\\)\"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"
        | "(?:[^"\\\n]++|\\.)*+"?
        | '(?:[^'\\\n]|\\[^\n]\w{0,5})'""",
     re.VERBOSE | re.DOTALL,
 )
+# A comment that is never closed is being typed, so it ends with its line.
+_PIECE_AFTER_OPEN_COMMENT = re.compile(rb"/\*[^\n]* |" + _PIECE.pattern, _PIECE.flags)
 _ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
@@ -21,11 +23,28 @@ class Lexed:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.spans = [piece.span() for piece in _PIECE.finditer(source)]
+        if (
+            self.spans
+            and source.startswith(b"/*", last := self.spans[-1][0])
+            and b"*/" not in source[last + 2 :]
+        ):
+            self.spans[-1:] = [piece.span() for piece in _PIECE_AFTER_OPEN_COMMENT.finditer(source, last)]
         self._starts = [start for start, _ in self.spans]
         bare = bytearray(source)
         for start, end in self.spans:
             bare[start:end] = source[start:end].translate(_BLANK)
         self.bare = bytes(bare)
+
+    def unclosed(self) -> list[tuple[int, int]]:
+        """The strings and block comments that lack their end."""
+        ends = {b'"': b'"', b"/*": b"*/"}
+        return [
+            (start, end)
+            for start, end in self.spans
+            for opener, closer in ends.items()
+            if self.source.startswith(opener, start)
+            and not self.source.endswith(closer, start + len(opener), end)
+        ]
 
     def within(self, spans: list[tuple[int, int]]) -> tuple[list[str], list[str]]:
         """The comments, and the values of the string literals, that begin inside `spans`."""
