@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import rignore
 
-from concept_model.errors import UserError
 from concept_server.settings import Settings
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
@@ -44,7 +43,7 @@ def scan(root: Path, settings: Settings) -> Scan:
             info = os.lstat(path)
         except StopIteration:
             return found
-        except OSError:  # unreadable, or deleted just now; `left_out` reports it
+        except (OSError, ValueError):  # unreadable, badly named or just deleted; `left_out` reports it
             continue
         relative = path[prefix:].replace(os.sep, "/")
         if stat.S_ISDIR(info.st_mode) and relative:
@@ -81,6 +80,8 @@ def left_out(root: Path, settings: Settings) -> list[Skipped]:
 def _reason(path: Path) -> str:
     if not os.path.lexists(path):
         return "unreadable"
+    if str(path) != os.fsencode(path).decode(errors="replace"):
+        return "its name is not valid UTF-8"
     if path.is_symlink():
         return "symbolic link"
     if path.name.startswith("."):
@@ -94,21 +95,18 @@ def _walker(root: Path, settings: Settings) -> rignore.Walker:
     # As in git, the ignore files above the root count only up to the top of its repository.
     in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
     ignoring = settings.use_ignore_files
-    try:
-        return rignore.walk(
-            root,
-            ignore_hidden=False,
-            read_ignore_files=False,
-            read_git_ignore=ignoring,
-            read_git_exclude=ignoring,
-            read_global_git_ignore=ignoring and in_repository,
-            read_parents_ignores=ignoring and in_repository,
-            require_git=in_repository,
-            overrides=[f"!{pattern}" for pattern in settings.exclude if pattern.strip()],
-            should_exclude_entry=lambda path: path.name.startswith(".") or _is_build_output(path),
-        )
-    except ValueError as error:
-        raise UserError(f"bad exclude pattern: {error}") from error
+    return rignore.walk(
+        root,
+        ignore_hidden=False,
+        read_ignore_files=False,
+        read_git_ignore=ignoring,
+        read_git_exclude=ignoring,
+        read_global_git_ignore=ignoring and in_repository,
+        read_parents_ignores=ignoring and in_repository,
+        require_git=in_repository,
+        overrides=[f"!{pattern}" for pattern in settings.exclude if pattern.strip()],
+        should_exclude_entry=lambda path: path.name.startswith(".") or _is_build_output(path),
+    )
 
 
 def _is_build_output(folder: Path) -> bool:

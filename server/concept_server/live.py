@@ -64,6 +64,9 @@ class LiveIndex:
         self._rebuild = True
         self.notice_change()
 
+    def open(self, file: Path) -> None:
+        self.engine.workspace.open_files |= {file}
+
     def edit(self, file: Path, text: str) -> None:
         unsaved = self.engine.workspace.unsaved
         previous = unsaved.get(file)
@@ -76,6 +79,7 @@ class LiveIndex:
 
     def discard(self, file: Path) -> None:
         self.engine.workspace.unsaved.pop(file, None)
+        self.engine.workspace.open_files -= {file}
 
     def close(self) -> None:
         self._closed = True

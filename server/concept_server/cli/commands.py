@@ -1,14 +1,17 @@
 """The subcommands. Each returns whether it found something."""
 
 import json
+import os
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
+from typing import NoReturn
 
 from concept_model.errors import UserError
 from concept_model.java.source import SourceError, read_source
 from concept_server.cli import terminal
 from concept_server.engine import Engine, check_limit
+from concept_server.index import cache, upkeep
 from concept_server.method_graph import graph_at
 from concept_server.ranking.query import parse_query
 from concept_server.ranking.results import Result
@@ -82,10 +85,17 @@ def graph(arguments: Namespace) -> bool:
     return True
 
 
-def lsp(arguments: Namespace) -> bool:
+def clear(_: Namespace) -> bool:
+    terminal.note(f"removed {upkeep.clear() / 1e6:,.1f} MB from {cache.cache_folder().parent}")
+    return True
+
+
+def lsp(arguments: Namespace) -> NoReturn:
     from concept_server.lsp.server import serve
 
-    return serve(_settings(arguments))
+    was_shut_down = serve(_settings(arguments))
+    # Python's own exit aborts a thread that is inside the model. The cache is safe, and workers follow.
+    os._exit(0 if was_shut_down else 1)
 
 
 def _settings(arguments: Namespace) -> Settings:

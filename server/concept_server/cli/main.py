@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     status = command("status", "show what is indexed, and what was skipped and why")
     graph = command("graph", "print the concept graph of a method")
     graph.add_argument("location", metavar="FILE:LINE", help="any line of the method")
+    command("clear", "delete every stored index and vector")
     lsp = command("lsp", "run the language server on standard input and output")
     lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors always pass it
 

@@ -10,9 +10,13 @@ from typing import TypeVar
 from uuid import uuid4
 
 import platformdirs
+import xxhash
 
 FORMAT = 1
 """Raise this when anything stored changes its meaning, or the text that an encoder reads changes."""
+
+ROOT_NOTE = "root"
+"""The file that names a stored index's workspace. Its time is when that index was last opened."""
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -23,9 +27,13 @@ def cache_folder() -> Path:
     return Path(chosen).expanduser().absolute() / f"index-v{FORMAT}"
 
 
+def workspace_folder(root: Path) -> Path:
+    return cache_folder() / "workspaces" / xxhash.xxh3_64_hexdigest(os.fsencode(root))
+
+
 def make_private_folder(folder: Path) -> None:
     """The cache holds parts of the user's source, so only the user may enter it."""
-    for part in (cache_folder().parent, cache_folder(), folder):
+    for part in (cache_folder().parent, cache_folder(), folder.parent, folder):
         part.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 

@@ -1,6 +1,5 @@
 """Plans and does the work of giving declarations their vectors."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,16 +55,13 @@ def embed(job: EmbeddingJob) -> dict[int, bytes]:
     return {key: record.tobytes() for key, record in zip(wanted, records, strict=True)}
 
 
-def in_order_of_need(parts: list[Part], urgent: deque[Rows]) -> Iterator[Rows]:
-    """Batches of rows without vectors: whatever is in `urgent` at the time, then main code, then the rest."""
+def main_code_first(parts: list[Part]) -> Iterator[Rows]:
+    """Batches of rows without vectors, with tests and generated code last."""
     for unlikely in (False, True):
         for part in parts:
             rows = part.missing_rows()
             is_unlikely = part.segment.rows["traits"][rows] & int(Trait.TEST | Trait.GENERATED) != 0
-            for batch in batches(part, rows[is_unlikely == unlikely]):
-                while urgent:
-                    yield urgent.pop()
-                yield batch
+            yield from batches(part, rows[is_unlikely == unlikely])
 
 
 def batches(part: Part, rows: np.ndarray) -> Iterator[Rows]:

@@ -5,11 +5,11 @@ disk each time, so processes share the cache without locks, and a kill leaves no
 """
 
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import xxhash
 
 from concept_model.bundle import Bundle
 from concept_server.discovery import Stamp
@@ -18,7 +18,6 @@ from concept_server.index.part import Part, Vectors
 from concept_server.index.segment import Segment
 from concept_server.index.vector_store import VectorStore
 
-ROOT_NOTE = "root"
 _MAX_SEGMENT_ROWS = 100_000
 _MAX_SMALL_SEGMENTS = 8
 # Below this, the shared store gives a segment's vectors quickly enough.
@@ -33,8 +32,10 @@ class FolderIndex:
         self.files: dict[str, Stamp] = {}
         self._bundle = bundle
         self._store = VectorStore(bundle.fingerprint)
-        self._home = cache.cache_folder() / "workspaces" / xxhash.xxh3_64_hexdigest(os.fsencode(root))
+        self._home = cache.workspace_folder(root)
         self._saved_vectors: dict[str, int] = {}
+        with suppress(OSError):
+            os.utime(self._home / cache.ROOT_NOTE)
 
     def update(self, files: dict[str, Stamp]) -> list[str]:
         """Takes the files that are there now, and returns those that must be read."""
@@ -105,7 +106,7 @@ class FolderIndex:
                     cache.remove(file)
 
     def _save(self, segment: Segment) -> bool:
-        if not os.path.exists(note := self._home / ROOT_NOTE):
+        if not os.path.exists(note := self._home / cache.ROOT_NOTE):
             cache.save(note, lambda file: file.write(os.fsencode(self.root)))
         return cache.save(self._home / f"{segment.id}.segment", segment.write)
 

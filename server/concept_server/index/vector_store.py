@@ -10,6 +10,8 @@ import xxhash
 from concept_server.index import cache
 
 _KEYS_A_QUERY = 900
+# These say nothing against the file. Any other failure means that it is damaged.
+_CANNOT_WRITE = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "PERM", "READONLY")
 
 
 class VectorStore:
@@ -33,22 +35,31 @@ class VectorStore:
         with self._database() as database, database:
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
+    def keep_only(self, keys: set[int]) -> None:
+        with self._database() as database:
+            stale = [row for row in database.execute("SELECT key FROM vectors") if row[0] not in keys]
+            if len(stale) > len(keys) // 4:  # less is not worth rewriting the file
+                with database:
+                    database.executemany("DELETE FROM vectors WHERE key = ?", stale)
+                database.execute("VACUUM")
+
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         """A connection whose failures only cost the work that it would have saved."""
         try:
             database = _connect(self.path)
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, UnicodeError) as error:
             self._recover(error)
             database = _with_table(sqlite3.connect(":memory:"))
         try:
             with closing(database):
                 yield database
-        except (sqlite3.Error, TypeError) as error:
+        except (sqlite3.Error, TypeError, UnicodeError) as error:
             self._recover(error)
 
     def _recover(self, error: Exception) -> None:
-        if isinstance(error, OSError | sqlite3.OperationalError) and "malformed" not in str(error):
+        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+        if isinstance(error, OSError) or code.startswith(_CANNOT_WRITE):
             cache.warn_unwritable(error)
         else:
             cache.remove(self.path)
@@ -63,7 +74,7 @@ def _connect(path: Path) -> sqlite3.Connection:
         # A power cut may then damage the file, which the checksums catch; a kill cannot.
         database.execute("PRAGMA synchronous = OFF")
         return _with_table(database)
-    except sqlite3.Error:
+    except Exception:
         database.close()
         raise
 

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from concept_model.bundle import Bundle
 from concept_server.discovery import scan
-from concept_server.index import embedding
+from concept_server.index import cache, embedding, upkeep
 from concept_server.index.builder import Source, build_segment
 from concept_server.index.embedding import EmbeddingJob, Rows
 from concept_server.index.folder import FolderIndex
@@ -43,7 +43,10 @@ class Workspace:
         self.unsaved: dict[Path, UnsavedFile] = {}
         self.urgent: deque[Rows] = deque(maxlen=16)
         """Rows to embed before all others; the last comes first."""
+        self.open_files: frozenset[Path] = frozenset()
+        """Their rows come next."""
         self.scanned = False
+        self._cache_limit = upkeep.size_limit()
         self._settings = settings
         self._bundle = bundle
         self._store = VectorStore(bundle.fingerprint)
@@ -98,6 +101,8 @@ class Workspace:
         for path, file in saved:
             if file.saved and self.unsaved.get(path) is file:
                 self.unsaved.pop(path, None)
+        if any(unread.values()):
+            self._tidy_cache()
 
     def embed(self, only: list[Rows] | None = None) -> Iterator[Progress]:
         """Gives vectors to the declarations that have none, or to `only` those."""
@@ -109,7 +114,7 @@ class Workspace:
         rows_of: dict[EmbeddingJob, Rows] = {}
 
         def jobs() -> Iterator[EmbeddingJob]:
-            for part, rows in only or embedding.in_order_of_need(self.parts, self.urgent):
+            for part, rows in only or self._in_order_of_need():
                 rows = rows[~part.vectors.ready[rows]]
                 # A copy of this code, or another process, may have got there since the last look.
                 if len(rows := part.fill(rows, self._store.get(part.keys(rows)))):
@@ -126,6 +131,7 @@ class Workspace:
             yield self.vector_progress()
         for folder in self.folders:
             folder.save_vectors()
+        self._tidy_cache()
 
     def snapshot(self) -> Snapshot:
         folders = [(folder.root, folder.files, folder.parts) for folder in self.folders]
@@ -143,6 +149,31 @@ class Workspace:
             current = [part.without(list(edited[root])) for root, parts in on_disk.items() for part in parts]
             self._snapshot, self._snapshot_of = Snapshot(current + overlays), ingredients
         return self._snapshot
+
+    def _in_order_of_need(self) -> Iterator[Rows]:
+        """Looks for more pressing work before each batch: queries come and files open meanwhile."""
+        served: set[Path] = set()
+        for batch in embedding.main_code_first(self.parts):
+            while (opened := self.open_files - served) or self.urgent:
+                if self.urgent:
+                    yield self.urgent.pop()
+                else:
+                    served.add(file := min(opened))
+                    yield from self._rows_of(file)
+            yield batch
+
+    def _rows_of(self, file: Path) -> Iterator[Rows]:
+        for part in self.parts:
+            if file.is_relative_to(part.root):
+                rows = part.rows_of(file.relative_to(part.root).as_posix())
+                yield from embedding.batches(part, rows[part.live_rows[rows]])
+
+    def _tidy_cache(self) -> None:
+        """Called only after the cache has grown, so that searching a current index pays nothing."""
+        upkeep.drop_leftovers()
+        in_use = {self._store.path, *(cache.workspace_folder(folder.root) for folder in self.folders)}
+        if not upkeep.shrink(self._cache_limit, in_use):
+            self._store.keep_only({key for part in self.parts for key in part.keys(part.live_rows)})
 
     def _rescan(self, folder: FolderIndex, folders: list[FolderIndex]) -> list[Source]:
         files = scan(folder.root, self._settings).files

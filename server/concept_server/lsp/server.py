@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import multiprocessing
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -46,12 +45,7 @@ def serve(settings: Settings) -> bool:
     _add_lifecycle(session)
     _add_documents(session)
     _add_requests(session)
-    try:
-        session.start_io()
-    finally:
-        session.stop()
-        for worker in multiprocessing.active_children():
-            worker.kill()
+    session.start_io()
     return session.was_shut_down
 
 

@@ -4,13 +4,14 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
+from json import JSONDecodeError
 from pathlib import Path
+from typing import Any
 
-import cattrs
 import msgspec
 from lsprotocol import types
+from pygls.exceptions import JsonRpcParseError
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, default_converter
 
 from concept_model.errors import UserError
 from concept_model.java.source import SourceError, editor_source, read_source
@@ -18,27 +19,23 @@ from concept_server.engine import Answer, Engine
 from concept_server.live import Health, LiveIndex
 from concept_server.lsp.convert import Converter, local_path
 from concept_server.lsp.progress import ProgressDisplay
+from concept_server.lsp.protocol import Protocol, plain_params
 from concept_server.settings import Settings
 
 STATUS = "conceptSearch/status"
 
 
-def _plain_params() -> cattrs.Converter:
-    """Keeps our own messages' parameters as JSON. pygls would define a new class for each message."""
-    converter = default_converter()
-    for message in (JsonRPCRequestMessage, JsonRPCNotification):
-        converter.register_structure_hook(message, lambda fields, cls: cls(**{"params": None} | fields))
-    return converter
-
-
 class Session(LanguageServer):
+    protocol: Protocol
+
     def __init__(self, settings: Settings, version: str) -> None:
         # pygls misplaces incremental edits after a form feed.
         super().__init__(
             "concept-search",
             version,
             text_document_sync_kind=types.TextDocumentSyncKind.Full,
-            converter_factory=_plain_params,
+            protocol_cls=Protocol,
+            converter_factory=plain_params,
         )
         self.default_settings = settings
         self.options: object = None
@@ -114,7 +111,8 @@ class Session(LanguageServer):
 
     def opened(self, uri: str) -> None:
         """An editor may restore unsaved text when it opens a file."""
-        if file := self.java_file(uri):
+        if self.live and (file := self.java_file(uri)):
+            self.live.open(file)
             with suppress(SourceError):
                 if read_source(file) == editor_source(self.workspace.get_text_document(uri).source):
                     return
@@ -125,9 +123,11 @@ class Session(LanguageServer):
             self.live.edit(file, self.workspace.get_text_document(uri).source)
 
     def text_of(self, uri: str) -> str:
-        if (file := local_path(uri)) and self.workspace.get_text_document(uri).version is None:
+        if (document := self.workspace.get_text_document(uri)).version is not None:
+            return editor_source(document.source)
+        if file := local_path(uri):
             return read_source(file)
-        return editor_source(self.workspace.get_text_document(uri).source)
+        raise SourceError(f"{uri} is neither open nor a local file")
 
     async def search(self, query: str, limit: int) -> Answer:
         """A cancelled search that has not begun is dropped from the queue."""
@@ -136,6 +136,12 @@ class Session(LanguageServer):
         return await asyncio.get_running_loop().run_in_executor(
             self._searcher, self.live.search, query, limit
         )
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if isinstance(error, JSONDecodeError | UnicodeDecodeError):
+            self.protocol.refuse(None, JsonRpcParseError())
+        else:
+            super().report_server_error(error, source)
 
     def _fail(self, message: str) -> None:
         self.stop()

@@ -1,0 +1,95 @@
+"""Keeps the cache small, and free of source code that its owner has deleted."""
+
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from concept_model.errors import UserError
+from concept_server.index import cache
+
+_LIMIT_VARIABLE = "CONCEPT_SEARCH_CACHE_MB"
+_DEFAULT_MEGABYTES = 2000
+_LONGEST_WRITE_SECONDS = 3600
+# Another release may still be in use beside this one, in an editor say.
+_OTHER_FORMAT_SECONDS = 7 * 24 * 3600
+
+
+class _Usage(NamedTuple):
+    last_used: float
+    size: int
+    path: Path
+
+
+def size_limit() -> int:
+    megabytes = os.environ.get(_LIMIT_VARIABLE) or str(_DEFAULT_MEGABYTES)
+    if not megabytes.isdecimal():
+        raise UserError(f"{_LIMIT_VARIABLE} must be a whole number of megabytes, not {megabytes}")
+    return int(megabytes) * 1_000_000
+
+
+def drop_leftovers() -> None:
+    """Removes half-written files, and the indexes of vanished workspaces and of other releases."""
+    now = time.time()
+    for partial in cache.listing(cache.cache_folder(), "workspaces/*/*.partial"):
+        if now - _usage(partial).last_used > _LONGEST_WRITE_SECONDS:
+            cache.remove(partial)
+    for home in cache.listing(cache.cache_folder(), "workspaces/*"):
+        root = cache.load(home / cache.ROOT_NOTE, lambda file: os.fsdecode(file.read()))
+        # Without its note, a folder may be one that another process has only just made.
+        if not os.path.isdir(root) if root else now - _usage(home).last_used > _LONGEST_WRITE_SECONDS:
+            _remove(home)
+    for folder in _other_formats():
+        if now - _usage(folder).last_used > _OTHER_FORMAT_SECONDS:
+            _remove(folder)
+
+
+def shrink(limit: int, in_use: set[Path]) -> bool:
+    """Removes what has gone unused for longest, until the cache fits. Returns whether it does."""
+    patterns = ("workspaces/*", "vectors/*.sqlite")
+    stored = [path for pattern in patterns for path in cache.listing(cache.cache_folder(), pattern)]
+    usages = sorted(map(_usage, stored + _other_formats()))
+    total = sum(usage.size for usage in usages)
+    for usage in usages:
+        if total > limit and usage.path not in in_use:
+            _remove(usage.path)
+            total -= usage.size
+    return total <= limit
+
+
+def clear() -> int:
+    """Removes every index and vector, and returns their size. Other files in the folder are not ours."""
+    size = 0
+    for folder in _formats():
+        size += _usage(folder).size
+        _remove(folder)
+        if os.path.lexists(folder):
+            raise UserError(f"cannot remove all of {folder}: it is read-only or in use")
+    return size
+
+
+def _formats() -> list[Path]:
+    folders = cache.listing(cache.cache_folder().parent, "index-v*")
+    return [folder for folder in folders if folder.name.removeprefix("index-v").isdecimal()]
+
+
+def _other_formats() -> list[Path]:
+    return [folder for folder in _formats() if folder != cache.cache_folder()]
+
+
+def _usage(path: Path) -> _Usage:
+    last_used, size = 0.0, 0
+    for each in [path, *cache.listing(path, "**/*")]:
+        with suppress(OSError):  # another process has removed it
+            info = each.stat()
+            last_used, size = max(last_used, info.st_mtime), size + info.st_size
+    return _Usage(last_used, size, path)
+
+
+def _remove(path: Path) -> None:
+    if os.path.isdir(path):
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        cache.remove(path)

@@ -1,0 +1,58 @@
+"""Where pygls's handling of messages does not suit a server that runs for days."""
+
+from concurrent.futures import Future
+from typing import Any
+
+import cattrs
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    LanguageServerProtocol,
+    default_converter,
+    lsp_method,
+)
+
+
+def plain_params() -> cattrs.Converter:
+    """Keeps our own messages' parameters as JSON. pygls would define a new class for each message."""
+    converter = default_converter()
+    for message in (JsonRPCRequestMessage, JsonRPCNotification):
+        converter.register_structure_hook(message, lambda fields, cls: cls(**{"params": None} | fields))
+    return converter
+
+
+class Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException:
+            return data
+
+    def handle_message(self, message: Any) -> None:
+        """Answers a malformed request. pygls would leave the client waiting for ever."""
+        if hasattr(message, "jsonrpc"):
+            super().handle_message(message)
+        elif not isinstance(message, dict):
+            self.refuse(None, JsonRpcInvalidRequest())
+        elif "id" in message and "method" in message:
+            self.refuse(
+                message["id"], JsonRpcInvalidParams() if "jsonrpc" in message else JsonRpcInvalidRequest()
+            )
+
+    def refuse(self, request_id: object, error: JsonRpcException) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "id": request_id, "error": error.to_response_error()})
+
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
+        """Awaits the command, so that cancelling the request cancels the command too."""
+        if params.command not in self.fm.commands:
+            raise JsonRpcInvalidParams(f"unknown command: {params.command}")
+        return await self.fm.commands[params.command](*params.arguments or [])
+
+    def _check_handler_result(self, future: Future[Any]) -> None:
+        """Forgets a finished notification. pygls would keep a record of every keystroke."""
+        super()._check_handler_result(future)
+        for key in [key for key, kept in self._request_futures.items() if kept is future]:
+            del self._request_futures[key]
