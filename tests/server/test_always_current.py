@@ -1,0 +1,95 @@
+"""After any sequence of changes, an index that was kept up to date answers like a fresh one."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from workspaces import contents, indexed, refreshed, write
+
+from concept_server.engine import Engine
+from concept_server.index import cache, folder
+from concept_server.index.unsaved import UnsavedFile
+
+VERBS = ["read", "close", "parse", "send"]
+NOUNS = ["File", "Socket", "Date"]
+QUERIES = ["read the file", "closeSocket", "cannot parse the date", "sokcet kind:method", "send path:p1"]
+
+
+def some_class(rng: random.Random) -> str:
+    def method() -> str:
+        verb, noun = rng.choice(VERBS), rng.choice(NOUNS)
+        return f'void {verb}{noun}() {{ read{noun}("cannot {verb} the {noun}"); }}\n'
+
+    members = "".join("\n" * rng.randrange(3) + method() for _ in range(rng.randrange(4)))
+    return f"class {rng.choice(NOUNS)} {{\n{members}" + rng.choice(["}", "}", "}", "void half("])
+
+
+def change(root: Path, rng: random.Random) -> None:
+    files = sorted(root.rglob("*.java"))
+    package, other = (root / f"p{number}" for number in rng.sample(range(5), 2))
+    target = package / f"C{rng.randrange(8)}.java"
+    match rng.choice(["write"] * 6 + ["move", "copy", "delete", "move package", "delete package", "ignore"]):
+        case "move" if files and package.exists():
+            rng.choice(files).replace(target)
+        case "copy" if files:
+            write(package, {target.name: rng.choice(files).read_text()})
+        case "delete" if files:
+            rng.choice(files).unlink()
+        case "move package" if package.exists() and not other.exists():
+            package.rename(other)
+        case "delete package" if package.exists():
+            shutil.rmtree(package)
+        case "ignore":
+            write(root, {".gitignore": rng.choice(["", package.name, target.name])})
+        case _:
+            write(package, {target.name: some_class(rng)})
+
+
+def assert_like_fresh(engine: Engine, root: Path) -> None:
+    """The vectors stay shared: an int8 model's output varies a little with the rest of its batch."""
+    copy = shutil.copytree(root, root.with_name("copy"))
+    fresh = indexed(copy)
+    assert contents(engine) == contents(fresh)
+    for query in QUERIES:
+        kept, expected = engine.search(query, 50), fresh.search(query, 50)
+        assert kept.complete
+        assert [(r.path, r.name_start, r.end) for r in kept.results] == [
+            (r.path, r.name_start, r.end) for r in expected.results
+        ]
+        assert [r.score for r in kept.results] == pytest.approx([r.score for r in expected.results], abs=2e-3)
+    shutil.rmtree(copy)
+    shutil.rmtree(cache.workspace_folder(copy), ignore_errors=True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_changes_on_disk(tmp_path: Path, seed: int, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 3)
+    monkeypatch.setattr(folder, "_MAX_SMALL_SEGMENTS", 3)
+    rng = random.Random(seed)
+    root = write(tmp_path.resolve() / "project", {f"p{n % 3}/C{n}.java": some_class(rng) for n in range(8)})
+    windows = [indexed(root), indexed(root)]
+    for step in range(1, 41):
+        for _ in range(rng.randint(1, 3)):
+            change(root, rng)
+        if rng.random() < 0.2:
+            windows[0] = Engine([root])  # a restart
+        engine = refreshed(rng.choice(windows))
+        if step % 5 == 0:
+            assert_like_fresh(engine, root)
+
+
+def test_unsaved_edits_are_found_where_they_would_be_if_saved(tmp_path: Path) -> None:
+    rng = random.Random(0)
+    files = {f"C{n}.java": some_class(rng) for n in range(4)}
+    root = write(tmp_path.resolve() / "project", files)
+    engine = indexed(root)
+    edits: dict[str, str] = {}
+    for step in range(15):
+        path = f"C{rng.randrange(6)}.java"
+        if path in edits and rng.random() < 0.5:
+            del edits[path], engine.workspace.unsaved[root / path]
+        else:
+            edits[path] = some_class(rng)
+            engine.workspace.unsaved[root / path] = UnsavedFile(edits[path])
+        assert contents(engine) == contents(indexed(write(tmp_path / f"saved{step}", files | edits)))

@@ -1,0 +1,257 @@
+"""Each fault must heal by itself, keep what work it can, and never give a wrong result."""
+
+import errno
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+from workspaces import (
+    ARCHIVE,
+    COMMAND,
+    REDIRECTS,
+    SHOP,
+    SHOP_DECLARATIONS,
+    TIMEOUT,
+    contents,
+    indexed,
+    java_class,
+    many_fields,
+    refreshed,
+    run,
+    wait_until,
+    workers_of,
+    write,
+)
+
+from concept_model.bundle import BUNDLED, Bundle
+from concept_model.errors import UserError
+from concept_model.vectors import cosines
+from concept_server.engine import Engine
+from concept_server.index import cache as cache_module
+from concept_server.index import folder
+from concept_server.workers import run_jobs
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals or resource limits")
+
+
+def vectors(engine: Engine) -> dict[int, np.ndarray]:
+    pairs = ((part, row) for part in engine.workspace.parts for row in part.live_rows.nonzero()[0])
+    return {part.segment.rows["key"][row]: part.vectors.text[row] for part, row in pairs}
+
+
+def assert_same(engine: Engine, healthy: Engine) -> None:
+    assert contents(engine) == contents(healthy)
+    expected = vectors(healthy)
+    for key, vector in vectors(engine).items():
+        assert cosines(vector[None], expected[key])[0] > 0.95
+    answer = engine.search(REDIRECTS)
+    assert (answer.results[0].name, answer.complete) == ("follow", True)
+
+
+# Indexes again and again, each time in a copy of one cache, and is killed one write later than before.
+KILLED_AT_EACH_WRITE = """
+import itertools, os, shutil, signal, sqlite3, sys
+from pathlib import Path
+from concept_server.engine import Engine
+from concept_server.index import embedding, folder, workspace
+
+workspace._BYTES_A_JOB = folder._MIN_ROWS_FOR_VECTOR_FILE = folder._MAX_SMALL_SEGMENTS = 1
+embedding._ROWS_A_JOB = 1
+root, start, out = map(Path, sys.argv[1:])
+Engine([root]).load_model()
+for moment in itertools.count():
+    os.environ["CONCEPT_SEARCH_CACHE"] = str(shutil.copytree(start, out / str(moment)))
+    if os.fork() == 0:
+        writes = itertools.count()
+        def write(happens):
+            if happens and next(writes) == moment:
+                os.kill(os.getpid(), signal.SIGKILL)
+        def connect(*args, plain=sqlite3.connect, **options):
+            database = plain(*args, **options)
+            database.set_trace_callback(lambda sql: write(sql == "COMMIT"))
+            return database
+        sqlite3.connect = connect
+        sys.addaudithook(lambda event, args: write(
+            event in ("os.rename", "os.remove") or event == "open" and str(args[0]).endswith(".partial")
+        ))
+        list(Engine([root]).index())
+        os._exit(0)
+    if not os.WIFSIGNALED(status := os.wait()[1]):
+        sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+@posix_only
+def test_a_kill_at_any_write(
+    shop: Path, cache: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    indexed(write(shop, dict.fromkeys(SHOP, java_class("Outdated", "giveUpAfterRedirects"))))
+    write(shop, SHOP)
+    killed = shop.with_name("killed")
+    subprocess.run(
+        [sys.executable, "-c", KILLED_AT_EACH_WRITE, shop, cache, killed], check=True, timeout=TIMEOUT
+    )
+    healthy = indexed(shop)
+    work_left = []
+    for left_behind in sorted(killed.iterdir(), key=lambda path: int(path.name)):
+        monkeypatch.setenv("CONCEPT_SEARCH_CACHE", str(left_behind))
+        embedded.clear()
+        assert_same(indexed(shop), healthy)
+        work_left.append(len(embedded))
+    assert work_left == sorted(work_left, reverse=True)
+    assert {SHOP_DECLARATIONS, 0} < set(work_left)
+
+
+def scrambled(data: bytes) -> bytes:
+    """Keeps the start, so that the file still opens."""
+    rng = random.Random(0)
+    return data[:200] + bytes(byte ^ (rng.random() < 0.02) for byte in data[200:])
+
+
+DAMAGE: dict[str, Callable[[bytes], bytes]] = {
+    "emptied": lambda data: b"",
+    "truncated": lambda data: data[: len(data) // 2],
+    "zeroed": lambda data: bytes(len(data)),
+    "scrambled": scrambled,
+    "renamed column": lambda data: data.replace(b"record BLOB", b"recor_ BLOB").replace(b".npy", b".npz"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+@pytest.mark.parametrize("pattern", ["*.segment", "*.vectors", "*.sqlite", "*"])
+def test_a_damaged_cache(
+    shop: Path,
+    cache: Path,
+    embedded: list[str],
+    monkeypatch: pytest.MonkeyPatch,
+    pattern: str,
+    damage: Callable[[bytes], bytes],
+) -> None:
+    if pattern != "*.sqlite":
+        monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
+    healthy = indexed(shop)
+    files = [file for file in cache.rglob(pattern) if file.is_file()]
+    assert files
+    for file in files:
+        file.write_bytes(damage(file.read_bytes()))
+    embedded.clear()
+    assert_same(indexed(shop), healthy)
+    if pattern in ("*.segment", "*.vectors"):
+        assert embedded == []
+    embedded.clear()
+    assert_same(indexed(shop), healthy)
+    assert embedded == []
+
+
+def test_a_cache_that_is_deleted_while_in_use(shop: Path, cache: Path) -> None:
+    engine = indexed(shop)
+    shutil.rmtree(cache)
+    write(shop, {"Cafe.java": java_class("Cafe", "brewCoffee")})
+    assert_same(refreshed(engine), indexed(shop))
+
+
+def test_a_cache_that_cannot_be_made(shop: Path, cache: Path, caplog: pytest.LogCaptureFixture) -> None:
+    cache.write_text("a file, where the folder should be")
+    engine = indexed(shop)
+    assert ["cannot write to the cache" in message for message in caplog.messages] == [True]
+    cache.unlink()
+    assert_same(engine, indexed(shop))
+
+
+def test_a_read_only_cache_is_still_read(
+    shop: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
+) -> None:
+    def refuse(*_: object, **__: object) -> None:
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    indexed(shop)
+    embedded.clear()
+    write(shop, {ARCHIVE: java_class("Archive", "brewCoffee")})
+    connect = sqlite3.connect
+    with monkeypatch.context() as patch:  # permissions would not stop root
+        patch.setattr(sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True))
+        for name in ("touch", "replace", "unlink"):
+            patch.setattr(Path, name, refuse)
+        engine = indexed(shop)
+    assert embedded == ["Archive", "brewCoffee"]
+    assert "cannot write to the cache" in caplog.text
+    assert_same(engine, indexed(shop))
+
+
+@posix_only
+def test_a_full_disk(shop: Path, cache: Path) -> None:
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    done = run("search", REDIRECTS, shop, "-n", 1, before=full)
+    assert (done.returncode, done.stderr.count("cannot write to the cache")) == (0, 1)
+    assert "Fetcher.follow" in done.stdout
+    assert not list(cache.rglob("*.partial"))
+    assert len(contents(indexed(shop))) == SHOP_DECLARATIONS
+
+
+def test_another_model_gets_its_own_vectors(
+    shop: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
+    manifest = Bundle.open().manifest
+    encoder = msgspec.structs.replace(manifest.encoder, max_declaration_tokens=8)
+    other = shutil.copytree(BUNDLED, shop.with_name("model"))
+    Bundle.seal(other, msgspec.structs.replace(manifest, encoder=encoder))
+    first = indexed(shop)
+    indexed(shop, model=str(other))
+    assert_same(indexed(shop), first)
+    assert len(embedded) == 2 * SHOP_DECLARATIONS
+
+
+def test_another_index_format_is_not_read(
+    shop: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    first = indexed(shop)
+    monkeypatch.setattr(cache_module, "FORMAT", cache_module.FORMAT + 1)
+    assert_same(indexed(shop), first)
+    assert len(embedded) == 2 * SHOP_DECLARATIONS
+
+
+@posix_only
+def test_a_crashed_worker_loses_no_job(shop: Path) -> None:
+    write(shop, many_fields(14, 50))
+    with subprocess.Popen(
+        [*COMMAND, "index", shop, "--workers", "1"], stderr=subprocess.PIPE, text=True
+    ) as command:
+        wait_until(lambda: workers_of(command.pid))
+        workers_of(command.pid)[0].kill()
+        assert "indexed 727 declarations in 17 files" in command.communicate(timeout=TIMEOUT)[1]
+
+
+def test_workers_that_keep_dying_end_in_a_message() -> None:
+    with pytest.raises(UserError, match="keep dying"):
+        list(run_jobs(os._exit, iter([1]), 1))
+
+
+@posix_only
+def test_workers_run_at_low_priority() -> None:
+    assert list(run_jobs(os.nice, iter([0]), 1)) == [(0, min(os.nice(0) + 10, 19))]
+
+
+@posix_only
+def test_ctrl_c_keeps_the_work_done(shop: Path, embedded: list[str]) -> None:
+    after_the_first_batch = f"""
+import signal
+from concept_server.index import embedding, vector_store
+embedding._ROWS_A_JOB = 1
+put = vector_store.VectorStore.put
+vector_store.VectorStore.put = lambda *args: (put(*args), signal.raise_signal({signal.SIGINT.value}))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+    done = run("index", shop, before=after_the_first_batch)
+    assert (done.returncode, "interrupted" in done.stderr) == (130, True)
+    indexed(shop)
+    assert 0 < len(embedded) < SHOP_DECLARATIONS

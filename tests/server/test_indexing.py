@@ -1,0 +1,171 @@
+import os
+import shutil
+from collections import deque
+from pathlib import Path
+
+import pytest
+from workspaces import (
+    ARCHIVE,
+    FETCHER,
+    REDIRECTS,
+    SHOP,
+    SHOP_DECLARATIONS,
+    contents,
+    indexed,
+    java_class,
+    names,
+    refreshed,
+    write,
+)
+
+from concept_server.engine import Engine
+from concept_server.index import embedding, workspace
+from concept_server.index.builder import Source, build_segment
+from concept_server.index.unsaved import UnsavedFile
+
+
+def test_keywords_answer_before_any_vector_is_built(shop: Path, embedded: list[str]) -> None:
+    engine = Engine([shop])
+    assert (engine.search(REDIRECTS).results, engine.search(REDIRECTS).complete) == ([], False)
+    deque(engine.workspace.read_changes(), 0)
+    answer = engine.search(REDIRECTS)
+    assert (answer.results[0].name, answer.complete, answer.files_indexed, embedded) == (
+        "follow",
+        False,
+        3,
+        [],
+    )
+    assert refreshed(engine).search(REDIRECTS).complete
+
+
+def test_a_second_run_reads_only_changed_files_and_embeds_only_new_content(
+    shop: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    indexed(shop)
+    assert len(embedded) == SHOP_DECLARATIONS
+    embedded.clear()
+    read: list[str] = []
+
+    def recording(root: Path, sources: list[Source]) -> object:
+        read.extend(source.path for source in sources)
+        return build_segment(root, sources)
+
+    monkeypatch.setattr(workspace, "build_segment", recording)
+    write(shop, {ARCHIVE: "\n\n" + SHOP[ARCHIVE].replace("zip::add", "tar::add")})
+    assert (ARCHIVE, "verify", 10) in contents(indexed(shop))
+    assert (read, embedded) == ([ARCHIVE], ["compress"])
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(shop: Path) -> None:
+    engine, before = indexed(shop), (shop / ARCHIVE).stat()
+    write(shop, {ARCHIVE: SHOP[ARCHIVE].replace("verify", "decode")})
+    os.utime(shop / ARCHIVE, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert names(refreshed(engine), "decode")[0] == "decode"
+
+
+def test_switching_back_moving_and_a_second_worktree_embed_nothing(shop: Path, embedded: list[str]) -> None:
+    engine = indexed(shop)
+    write(shop, {FETCHER: java_class("Fetcher", "onAnotherBranch")})
+    assert "follow" not in names(refreshed(engine), REDIRECTS)
+    embedded.clear()
+    write(shop, SHOP)
+    (shop / "src/main/java/shop/net").rename(shop / "moved")
+    worktree = indexed(shutil.copytree(shop, shop.with_name("worktree")))
+    for each in (refreshed(engine), worktree):
+        answer = each.search(REDIRECTS)
+        assert (answer.results[0].path, answer.complete) == ("moved/Fetcher.java", True)
+    assert embedded == []
+
+
+def test_nested_and_repeated_roots_give_each_file_once(shop: Path) -> None:
+    assert len(contents(indexed(shop, shop / "src/main/java/shop/io", shop))) == SHOP_DECLARATIONS
+
+
+def test_bad_files_are_reported_and_cost_no_other(shop: Path) -> None:
+    write(
+        shop,
+        {
+            "Huge.java": " " * 5_000_001,
+            "Deep.java": "class A {" * 60,
+            "Empty.java": "",
+            "Typo.java": "class Typo {\nint x = ;\n}",
+        },
+    )
+    (shop / "Binary.java").write_bytes(bytes(range(256)) * 20)
+    engine = indexed(shop)
+    status = engine.status()
+    assert {path: reason.split(":")[0] for path, reason in status.skipped} == {
+        "Binary.java": "binary",
+        "Deep.java": "too deep",
+        "Huge.java": "too large",
+    }
+    assert (status.files, status.syntax_errors) == (5, [("Typo.java", 2)])
+    assert engine.search(REDIRECTS).complete
+    assert names(engine, REDIRECTS)[0] == "follow"
+
+
+def test_a_file_that_vanishes_or_changes_while_it_is_indexed(shop: Path) -> None:
+    engine = Engine([shop])
+    for step in engine.index():
+        if step.stage == "files":
+            (shop / ARCHIVE).unlink(missing_ok=True)
+        elif not step.done:
+            write(shop, {FETCHER: java_class("Fetcher", "rewritten")})
+    assert engine.search("rewritten").complete
+    assert contents(engine) == contents(indexed(shop))
+
+
+def test_worker_processes_build_the_same_index(
+    shop: Path, monkeypatch: pytest.MonkeyPatch, embedded: list[str]
+) -> None:
+    expected = contents(indexed(shop))
+    embedded.clear()
+    monkeypatch.setenv("CONCEPT_SEARCH_CACHE", str(shop.with_name("second cache")))
+    for name in ("_BYTES_A_JOB", "_MIN_BYTES_FOR_WORKERS", "_MIN_ROWS_FOR_WORKERS"):
+        monkeypatch.setattr(workspace, name, 1)
+    engine = indexed(shop, workers=1)
+    assert (contents(engine), names(engine, REDIRECTS)[0], embedded) == (expected, "follow", [])
+
+
+def test_the_likeliest_answers_are_embedded_first(
+    tmp_path: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(embedding, "_ROWS_A_JOB", 1)
+    classes = {
+        "A.java": "// Generated by a tool\nclass Tool {}",
+        "B.java": "class Main {}",
+        "C.java": "class Later {}",
+        "D.java": "class Opened {}",
+        "E.java": "class Wanted {}",
+        "F.java": "class OpenedMeanwhile {}",
+    }
+    root = write(tmp_path.resolve(), classes)
+    engine = Engine([root])
+    deque(engine.workspace.read_changes(), 0)
+    engine.workspace.open_files = frozenset([root / "D.java", root.parent / "Elsewhere.java"])
+    engine.search("wanted")
+    for _ in engine.workspace.embed():
+        if "Main" in embedded:
+            engine.workspace.open_files |= {root / "F.java"}
+    assert embedded == ["Wanted", "Opened", "Main", "OpenedMeanwhile", "Later", "Tool"]
+
+
+def test_unsaved_text_stays_in_its_window_and_off_the_disk(shop: Path, cache: Path) -> None:
+    def stored() -> dict[Path, bytes]:
+        return {file: file.read_bytes() for file in cache.rglob("*") if file.is_file()}
+
+    engine = indexed(shop)
+    before = stored()
+    engine.workspace.unsaved[shop / FETCHER] = UnsavedFile(java_class("Fetcher", "brewCoffee"))
+    engine.workspace.unsaved[shop / "New.java"] = UnsavedFile(java_class("New", "pourTea"))
+    assert (names(engine, "brew coffee")[0], names(engine, "pour tea")[0]) == ("brewCoffee", "pourTea")
+    assert "follow" not in names(refreshed(engine), REDIRECTS)
+    assert "brewCoffee" not in names(indexed(shop), "brew coffee")
+    assert stored() == before
+
+
+def test_unsaved_text_of_files_outside_the_index_is_not_searched(shop: Path) -> None:
+    engine = indexed(write(shop, {"old/Old.java": "class Old {}"}), exclude=("old",))
+    for file in (shop / "old/Old.java", shop.parent / "Outside.java"):
+        engine.workspace.unsaved[file] = UnsavedFile(java_class("Cafe", "brewCoffee"))
+    assert len(contents(engine)) == SHOP_DECLARATIONS

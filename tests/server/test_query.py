@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from workspaces import SHOP, indexed, write
+
+from concept_server.engine import Engine
+from concept_server.ranking.query import MAX_QUERY_CHARACTERS, EmptyQueryError, Query, QueryError, parse_query
+
+
+@pytest.mark.parametrize(
+    ("raw", "expected"),
+    [
+        ("  read\n a  file ", Query("read a file")),
+        ('PATH:./Src\\Net read -path:"my dir"', Query("read", paths=["src/net"], not_paths=["my dir"])),
+        ("read kind:method,field -kind:enum", Query("read", kinds={"method", "field"}, not_kinds={"enum"})),
+        ("read tests:only", Query("read", tests="only")),
+        ('"bad path:x" classpath:y', Query('"bad path:x" classpath:y')),
+    ],
+)
+def test_filters_are_taken_out_of_the_text(raw: str, expected: Query) -> None:
+    assert parse_query(raw) == expected
+
+
+@pytest.mark.parametrize("raw", ["", " \n", "?!", "kind:method"])
+def test_a_query_without_words_is_empty(raw: str) -> None:
+    with pytest.raises(EmptyQueryError):
+        parse_query(raw)
+
+
+@pytest.mark.parametrize(
+    ("raw", "problem"),
+    [
+        ("a kind:spoon", "unknown kind:spoon"),
+        ("a tests:maybe", "tests:no"),
+        ("a" * (MAX_QUERY_CHARACTERS + 1), "limit"),
+    ],
+    ids=["kind", "tests", "length"],
+)
+def test_a_bad_query_is_explained(raw: str, problem: str) -> None:
+    with pytest.raises(QueryError, match=problem):
+        parse_query(raw)
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+    return indexed(write(tmp_path_factory.mktemp("shop"), SHOP))
+
+
+FRAGMENTS = [
+    "path:", "-path:", "kind:", "-kind:", "tests:", "no", "only", "method", "zip", "redirects", "Fetcher",
+    "follow", "redirekts", "the", " ", " ", " ", '"', "*", "?", "[", "]", "(", ")", ".", "::", "#", "$",
+    ",", "\\", "_", "1", "²", "İ", "ß", "名", "🙂", "\u0301", "\ud800", "\0", ".java",
+]  # fmt: skip
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), min_size=1).map("".join) | st.text())
+def test_any_query_is_answered_or_refused(engine: Engine, raw: str) -> None:
+    try:
+        query = parse_query(raw)
+    except QueryError:
+        return
+    results = engine.search(raw, 5).results
+    assert len(set(results)) == len(results) <= 5
+    for result in results:
+        assert query.allows_kind(result.kind)
+        assert query.allows_path(result.path)
+        assert 0 <= result.score <= 1

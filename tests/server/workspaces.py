@@ -1,0 +1,144 @@
+"""Small Java projects, and ways to index and search them."""
+
+import json
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from concept_server.engine import Engine
+from concept_server.settings import Settings
+
+TIMEOUT = 120
+MAIN = "import sys; from concept_server.cli.main import main; sys.exit(main())"
+COMMAND = [sys.executable, "-c", MAIN]
+
+REDIRECTS = "give up after too many redirects"
+FETCHER = "src/main/java/shop/net/Fetcher.java"
+ARCHIVE = "src/main/java/shop/io/Archive.java"
+SHOP = {
+    FETCHER: """package shop.net;
+
+public class Fetcher {
+    private int timeoutSeconds = 30;
+
+    /** Follows redirects, and gives up after too many. */
+    public Page follow(URL url) {
+        for (int hop = 0; hop < 20; hop++) {
+            url = request(url).location();
+        }
+        throw new IOException("Too many redirects, giving up on " + url);
+    }
+
+    /* é🙂 */ void disconnect() {
+        socket.close();
+    }
+}
+""",
+    ARCHIVE: """package shop.io;
+
+public class Archive {
+    /** Packs the files into a zip. */
+    public void compress(List<Path> files) {
+        files.forEach(zip::add);
+    }
+
+    void verify(Entry entry) {
+        log.warn("Stored checksum of {} does not match after {} bytes", entry, size);
+    }
+}
+""",
+    "src/main/java/shop/Invoice.java": """package shop;
+
+public class Invoice {
+    enum State { DRAFT, PAID }
+
+    /** Adds the sales tax to the price. */
+    public long priceWithTax(long cents) {
+        return cents + cents * rate / 100;
+    }
+
+    /** Sends an email to the customer. */
+    public void sendEmail(String address) {
+        smtp.send(address);
+    }
+}
+""",
+}
+SHOP_DECLARATIONS = 13
+
+
+def write(root: Path, files: dict[str, str]) -> Path:
+    root.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text.encode())
+    return root
+
+
+def java_class(name: str, *methods: str) -> str:
+    return f"class {name} {{\n" + "".join(f"    void {method}() {{}}\n" for method in methods) + "}\n"
+
+
+def many_fields(files: int, fields: int) -> dict[str, str]:
+    """Many declarations that are quick to embed."""
+    members = "".join(f"    int f{number};\n" for number in range(fields))
+    return {f"bulk/B{number}.java": f"class B{number} {{\n{members}}}\n" for number in range(files)}
+
+
+def indexed(*roots: Path, **settings: Any) -> Engine:
+    return refreshed(Engine(list(roots), Settings(**settings)))
+
+
+def refreshed(engine: Engine) -> Engine:
+    deque(engine.index(), 0)
+    return engine
+
+
+def names(engine: Engine, query: str) -> list[str]:
+    return [result.name for result in engine.search(query, 100).results]
+
+
+def contents(engine: Engine) -> list[tuple[str, str, int]]:
+    """Every declaration that a search could give, with its file and line."""
+    snapshot = engine.workspace.snapshot()
+    rows = snapshot.live.nonzero()[0]
+    entries = zip(rows, snapshot.entries(rows), strict=True)
+    return sorted((snapshot.location(row)[1], entry.name, entry.name_start.line) for row, entry in entries)
+
+
+def run(*arguments: object, before: str = "", **options: Any) -> subprocess.CompletedProcess[str]:
+    """Runs the command line, after the Python statements in `before`."""
+    command = [sys.executable, "-c", f"{before}\n{MAIN}", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=TIMEOUT, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def run_json(*arguments: object, **options: Any) -> Any:
+    done = run(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+
+
+def workers_of(pid: int) -> list[psutil.Process]:
+    return [child for child in psutil.Process(pid).children() if "--multiprocessing-fork" in child.cmdline()]
+
+
+def has_ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
