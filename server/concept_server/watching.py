@@ -15,7 +15,7 @@ _POLL_SECONDS = 5
 
 class Watcher:
     def __init__(self, roots: list[Path], on_change: Callable[[], None]) -> None:
-        self._roots = [root for root in roots if root.is_dir()]
+        self._roots = roots
         self._on_change = on_change
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
@@ -27,7 +27,7 @@ class Watcher:
 
     def _run(self) -> None:
         try:
-            if self._roots:
+            while not self._stop.is_set():
                 self._watch()
         except (OSError, RuntimeError) as error:  # usually the system's limit on watches
             log.warning("cannot watch the workspace (%s); looking for changes every few seconds", error)
@@ -35,8 +35,12 @@ class Watcher:
                 self._on_change()
 
     def _watch(self) -> None:
+        """Ends when a root comes or goes: a watch stays with the folder, not with its path."""
+        present = [root for root in self._roots if root.is_dir()]
+        missing = [root for root in self._roots if root not in present]
+        removals = {(watchfiles.Change.deleted, str(root)) for root in present}
         batches = watchfiles.watch(
-            *self._roots,
+            *present,
             watch_filter=_matters,
             stop_event=self._stop,
             debounce=500,
@@ -49,6 +53,8 @@ class Watcher:
             # The first batch shows that watching has begun; what happened until then went unseen.
             if changes or number == 0:
                 self._on_change()
+            if changes & removals or any(root.is_dir() for root in missing):
+                return
 
 
 def _matters(change: watchfiles.Change, path: str) -> bool:

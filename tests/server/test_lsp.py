@@ -98,6 +98,7 @@ async def test_unsaved_edits(shop: Path) -> None:
         assert await editor.places("pourTea") == []
 
         editor.open(file, edited)
+        await editor.sees("follow", (file, 4))
         editor.save(file, edited)
         assert await editor.places("follow") == [(file.as_uri(), 4)]
         await editor.complete_search(REDIRECTS)
@@ -120,6 +121,17 @@ async def test_changes_on_disk_are_followed_without_the_clients_help(shop: Path)
         await editor.sees("brewCoffee", (shop / "bistro/bar/Cafe.java", 2))
         shutil.rmtree(shop / "bistro")
         await editor.sees("brewCoffee")
+
+
+async def test_a_workspace_that_is_deleted_and_cloned_again(shop: Path) -> None:
+    async with editing(shop) as editor:
+        await editor.complete_search(REDIRECTS)
+        shutil.rmtree(shop)
+        await editor.sees("follow")
+        write(shop, SHOP)
+        await editor.sees("follow", (shop / FETCHER, 6))
+        (shop / FETCHER).unlink()
+        await editor.sees("follow")
 
 
 async def test_workspace_folders_come_and_go(shop: Path) -> None:

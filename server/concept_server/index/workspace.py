@@ -134,10 +134,12 @@ class Workspace:
         self._tidy_cache()
 
     def snapshot(self) -> Snapshot:
+        # Edits first: a saved one is dropped only after its folder has caught up.
+        edits = self.unsaved.copy()
         folders = [(folder.root, folder.files, folder.parts) for folder in self.folders]
         on_disk = {root: parts for root, _, parts in folders}
         edited: dict[Path, dict[str, Part]] = {root: {} for root in on_disk}
-        for file, unsaved in self.unsaved.copy().items():
+        for file, unsaved in edits.items():
             for root, files, parts in folders:
                 path = file.relative_to(root).as_posix() if file.is_relative_to(root) else None
                 if path and (path in files or not (unsaved.saved or os.path.lexists(file))):
