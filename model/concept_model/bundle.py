@@ -26,7 +26,10 @@ Pooling = Literal["cls", "mean"]
 
 class BundleError(UserError):
     def __init__(self, folder: Path, problem: object) -> None:
-        super().__init__(f"cannot use the model in {folder}: {problem}")
+        super().__init__(folder, str(problem))  # as they are, so that it can come back from a worker
+
+    def __str__(self) -> str:
+        return f"cannot use the model in {self.args[0]}: {self.args[1]}"
 
 
 class EncoderSettings(msgspec.Struct, frozen=True):

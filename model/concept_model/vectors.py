@@ -12,4 +12,5 @@ def cosines(vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
     """Between int8 rows and one int8 vector."""
     if not len(vectors):
         return np.empty(0, np.float32)
-    return 1 - np.asarray(numkong.cdist(vectors, query[None], metric="angular", out_dtype="float32"))[:, 0]
+    distances = np.asarray(numkong.cdist(vectors, query[None], metric="angular", out_dtype="float32"))
+    return 1 - np.fmin(distances[:, 0], 2)  # a row of zeros, which has no vector yet, gives NaN

@@ -61,7 +61,7 @@ class Engine:
             yield from self.workspace.read_changes()
             yield from self.workspace.embed()
             _, done, total = self.workspace.vector_progress()
-            if done == total:
+            if done == total and self.workspace.files_indexed == self.workspace.files_total:
                 return
         raise UserError("the files keep changing; try again when they are at rest")
 

@@ -111,7 +111,7 @@ class LiveIndex:
                 if self._closed:
                     return
             after = workspace.vector_progress()
-            if after.done == after.total:
+            if after.done == after.total and workspace.files_indexed == workspace.files_total:
                 self._report(Health("ready", after.done, after.total))
                 return
             if (before, parts) == (after, workspace.parts):  # the rest has changed on disk since

@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
-from transformers.utils import cached_file
+from transformers.utils.hub import cached_file
 
 from concept_model.bundle import ARCHITECTURE, MANIFEST, TOKENIZER, Bundle, BundleError, Pooling
 from concept_model.errors import UserError
@@ -62,7 +62,7 @@ def start_model(config: Config) -> CCGNN:
     if model.graph and base.graph and _shapes(model) == _shapes(base):
         model.load_state_dict(base.state_dict())
     elif model.graph and config.node_features == "encoder":
-        model.graph.start_from(model.encoder.get_input_embeddings().weight)
+        model.graph.start_from(model.encoder.get_input_embeddings().get_parameter("weight"))
     return model
 
 
@@ -138,7 +138,7 @@ def _declared_pooling(name: str) -> Pooling:
 
 def _tamed(encoder: PreTrainedModel) -> PreTrainedModel:
     if hasattr(encoder, "pooler"):
-        encoder.pooler = None  # unused, and random in some checkpoints
+        encoder.register_module("pooler", None)  # unused, and random in some checkpoints
     encoder.config.reference_compile = False  # ModernBERT would compile itself for every new length
     return encoder
 

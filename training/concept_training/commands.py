@@ -4,10 +4,10 @@ import json
 from argparse import Namespace
 from contextlib import suppress
 
-from concept_model.bundle import BUNDLED, MANIFEST, Bundle
+from concept_model.bundle import BUNDLED, MANIFEST, RANKER, Bundle
 from concept_model.errors import UserError
 from concept_training.config import PRESETS
-from concept_training.data.triplet import SUMMARY
+from concept_training.data.triplet import SUMMARY, check_form, read_triplets
 from concept_training.labelled import LabelledQuery, open_projects, read_queries
 from concept_training.output import new_folder
 
@@ -35,7 +35,9 @@ def prepare(arguments: Namespace) -> None:
                 raise UserError(f"{file}: no tree is called {file.stem}")
             queries.setdefault(file.stem, {}).setdefault(origin, []).extend(read_queries(file))
     splits = read_splits(arguments.splits) if arguments.splits else {}
-    sources = Sources(trees, files, arguments.texts, queries, splits, arguments.max_files, arguments.paper_only)
+    sources = Sources(
+        trees, files, arguments.texts, queries, splits, arguments.max_files, arguments.paper_only
+    )
     with new_folder(arguments.out, arguments.overwrite, SUMMARY) as folder:
         summary = prepare(sources, arguments.form, folder, arguments.seed)
     for split, counts in summary.kept.items():
@@ -79,7 +81,7 @@ def export(arguments: Namespace) -> None:
             model.graph, changes["fusion"] = None, "none"
         model.config = model.config.changed(**{name: value for name, value in changes.items() if value})
         name = arguments.name or arguments.out.resolve().name
-        bundle = export(model, folder, name, not arguments.float32, ranker_from=BUNDLED)
+        bundle = export(model, folder, name, _general_ranker(), int8=not arguments.float32)
         size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
     agreement = bundle.manifest.provenance["lowest cosine with torch"]
     print(f"Wrote {arguments.out}: {size:.1f} MB, lowest cosine with torch {agreement}")
@@ -96,8 +98,19 @@ def fit_ranker(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     from concept_training.evaluate import bundle_ranks, mean_reciprocal
 
-    for name, ranks in bundle_ranks(Bundle.open(arguments.model), arguments.data, arguments.split).items():
+    bundle = Bundle.open(arguments.model)
+    check_form(arguments.data, bundle.manifest.encoder.input_form)
+    if not (pairs := [t for t in read_triplets(arguments.data, arguments.split) if t.origin == "javadoc"]):
+        raise UserError(f"{arguments.data} has no Javadoc pairs in its {arguments.split} split")
+    for name, ranks in bundle_ranks(bundle, pairs).items():
         print(f"{name}: MRR {mean_reciprocal(ranks):.4f} over {len(ranks):,} queries")
+
+
+def _general_ranker() -> bytes | None:
+    """The bundled ranker's signals are standardised, so it suits any encoder. Its cosine floor does not."""
+    if not (BUNDLED / RANKER).exists():
+        return None
+    return json.dumps(json.loads(Bundle.open().read(RANKER)) | {"min_cosine": -1}).encode()
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -74,7 +74,19 @@ _GRANITE = "ibm-granite/granite-embedding-english-r2"
 _GRANITE_SMALL = "ibm-granite/granite-embedding-small-english-r2"
 _PAPER: dict[str, Any] = {"input_form": "code", "fusion": "sum", "node_features": "random", "epochs": 10}
 _SEARCH: dict[str, Any] = {"by_project": True, "hard_negatives": 1, "hide_words": 0.25}
-_PAIRS = {"javadoc": 1.0, "summary": 0.5, "detail": 0.5, "comment": 0.7, "name": 0.4, "labelled": 3.0}
+_JOINT = Config(
+    "",
+    **_SEARCH,
+    fusion="sum",
+    epochs=5,
+    batch=512,
+    learning_rate=4e-4,
+    mix={"javadoc": 1.0, "summary": 0.6, "detail": 0.7, "comment": 1.0, "name": 0.5, "labelled": 2.0},
+    nograph=1.0,
+    match_words=1.0,
+    imitation=12.0,
+    agreement=6.0,
+)
 
 PRESETS = {
     "paper": Config(
@@ -92,7 +104,13 @@ PRESETS = {
         max_declaration_tokens=128,
         batch=256,
     ),
-    "teacher": Config(_GRANITE, **_SEARCH, batch=256, mix=_PAIRS, temperature=0.025),
+    "teacher": Config(
+        _GRANITE,
+        **_SEARCH,
+        batch=256,
+        mix={"javadoc": 1.0, "summary": 0.5, "detail": 0.5, "comment": 0.7, "name": 0.4, "labelled": 3.0},
+        temperature=0.025,
+    ),
     "student": Config(
         _GRANITE_SMALL,
         layers=4,
@@ -103,17 +121,15 @@ PRESETS = {
         contrast=0.0,
         imitation=1.0,
     ),
-    "joint": Config(
-        "",
-        **_SEARCH,
-        fusion="sum",
+    "joint": _JOINT,
+    "polish": msgspec.structs.replace(
+        _JOINT,
         epochs=2,
-        batch=512,
-        learning_rate=1.5e-4,
-        mix=_PAIRS,
-        nograph=1.0,
-        match_words=1.0,
-        imitation=4.0,
-        agreement=2.0,
+        batch=256,
+        learning_rate=6e-5,
+        graph_learning_rate=2e-4,
+        mix={"labelled": 1.0, "comment": 0.03, "javadoc": 0.04},
+        imitation=2.0,
+        agreement=1.0,
     ),
 }

@@ -1,7 +1,5 @@
 """Scores vectors alone: by the paper's protocol, and on labelled queries."""
 
-from pathlib import Path
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -10,11 +8,10 @@ from torch.nn.functional import normalize
 from concept_model.bundle import Bundle
 from concept_model.embedder import Embedder
 from concept_model.encoder import query_text
-from concept_model.errors import UserError
 from concept_model.vectors import to_int8
 from concept_training.ccgnn import CCGNN
 from concept_training.data.dataset import Dataset
-from concept_training.data.triplet import Split, check_form, read_triplets
+from concept_training.data.triplet import Triplet
 from concept_training.encode import encode_codes, encode_queries
 
 CANDIDATES = 1000
@@ -50,12 +47,9 @@ def javadoc_ranks(model: CCGNN, data: Dataset) -> dict[str, list[int]]:
     return {name: protocol_ranks(queries, encode_codes(model, data, rows, g)) for name, g in variants.items()}
 
 
-def bundle_ranks(bundle: Bundle, data: Path, split: Split) -> dict[str, list[int]]:
+def bundle_ranks(bundle: Bundle, pairs: list[Triplet]) -> dict[str, list[int]]:
     """The same for a bundle, with the int8 vectors that its index would hold."""
     settings, size = bundle.manifest.encoder, bundle.manifest.dimensions
-    check_form(data, settings.input_form)
-    if not (pairs := [triplet for triplet in read_triplets(data, split) if triplet.origin == "javadoc"]):
-        raise UserError(f"{data} has no Javadoc pairs in its {split} split")
     pairs = [pairs[index] for index in protocol_order(len(pairs))]
     embedder = Embedder(bundle)
     records = embedder.records([pair.code for pair in pairs], [pair.graph for pair in pairs])

@@ -23,7 +23,7 @@ from concept_training.vocabulary import prune_vocabulary
 _OPSET = 18
 
 
-def export(model: CCGNN, out: Path, name: str, int8: bool = True, ranker_from: Path | None = None) -> Bundle:
+def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool = True) -> Bundle:
     """Writes into the empty folder `out`. `model` is pruned, and loses what a bundle cannot hold."""
     model = model.cpu().eval()
     model.conditioning = None  # the index embeds text without its graph: CCGNN_nograph
@@ -43,13 +43,11 @@ def export(model: CCGNN, out: Path, name: str, int8: bool = True, ranker_from: P
         if int8:
             quantise(network)
         onnx.save(network, out / file)
-    if ranker_from and (ranker_from / bundle.RANKER).exists():
-        # Its signals are standardised, so it suits any encoder; only its cosine floor does not.
-        ranker = msgspec.json.decode(Bundle.open(ranker_from).read(bundle.RANKER))
-        (out / bundle.RANKER).write_bytes(msgspec.json.encode(ranker | {"min_cosine": -1}))
+    if ranker:
+        (out / bundle.RANKER).write_bytes(ranker)
 
     graph = model.config.graph if model.graph else None
-    provenance = {"history": model.history, "weights": "int8" if int8 else "float32"}
+    provenance: dict[str, object] = {"history": model.history, "weights": "int8" if int8 else "float32"}
     dimensions = model.encoder.config.hidden_size
     manifest = Manifest(bundle.FORMAT, name, dimensions, model.config.encoder, provenance, {}, graph)
     agreement = check_against_torch(model, Bundle.seal(out, manifest))

@@ -146,7 +146,8 @@ def _start_or_resume(
 
 
 def _guidance(model: CCGNN, data: Dataset, data_folder: Path, out: Path) -> dict[str, Tensor]:
-    config, guidance = model.config, {}
+    config = model.config
+    guidance: dict[str, Tensor] = {}
     if config.hard_negatives:
         asking = data.rows(*config.mix.keys() - {"declaration", "text"})
         key = _key(read_summary(data_folder).id, config)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -73,10 +74,10 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     cosines = [example.cosine for example in examples if example.complete]
     return RankerWeights(
         [examples[0].signals[column] for column in columns],
-        *(
-            values.double().round(decimals=5).tolist()
-            for values in (hidden, bias - hidden @ mean, output, linear)
-        ),
+        _rounded(hidden),
+        _rounded(bias - hidden @ mean),
+        _rounded(output),
+        _rounded(linear),
         min_cosine=round(float(np.quantile(cosines, 0.02)), 3),
     )
 
@@ -120,6 +121,10 @@ def _train(inputs: list[Tensor], relevant: list[Tensor], seed: int) -> tuple[Ten
     )
 
 
+def _rounded(values: Tensor) -> list[Any]:
+    return values.double().round(decimals=5).tolist()
+
+
 def _example(project: str, labelled: LabelledQuery, found: Retrieval) -> Example | None:
     if not len(found.rows):
         return None
@@ -144,7 +149,7 @@ def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
     ready = np.zeros(len(snapshot.live), bool)
     stage = random.integers(3)
     if stage == 1:
-        ready[best(found.keywords.bm25, random.integers(50, 400), snapshot.columns["place"])] = True
+        ready[best(found.keywords.bm25, int(random.integers(50, 400)), snapshot.columns["place"])] = True
     elif stage == 2:
         ready = (random.random(snapshot.file_count) < random.random())[snapshot.columns["file"]]
     masks = np.split(ready, np.cumsum([len(part.segment.rows) for part in snapshot.parts])[:-1])

@@ -86,6 +86,14 @@ class FolderIndex:
                 cache.save(self._vector_file(each.segment.id), each.vectors.write)
                 self._saved_vectors[each.segment.id] = ready
 
+    def drop(self, outdated: set[tuple[Segment, str]]) -> None:
+        """Forgets files that turned out not to hold what was indexed, even if their stamps are the same."""
+        for each in self.parts:
+            rest = each.without([path for segment, path in outdated if segment is each.segment])
+            if rest is not each:
+                self.parts = [rest if other is each else other for other in self.parts]
+                self._replace([rest])
+
     def forget(self) -> None:
         self.parts = []
         for file in cache.listing(self._home, "*"):

@@ -18,7 +18,7 @@ from concept_server.index.builder import Source, build_segment
 from concept_server.index.embedding import EmbeddingJob, Rows
 from concept_server.index.folder import FolderIndex
 from concept_server.index.part import Part
-from concept_server.index.segment import File
+from concept_server.index.segment import File, Segment
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.unsaved import UnsavedFile
 from concept_server.index.vector_store import VectorStore
@@ -112,6 +112,7 @@ class Workspace:
             return
         yield Progress("vectors", done, total)
         rows_of: dict[EmbeddingJob, Rows] = {}
+        outdated: set[tuple[Segment, str]] = set()
 
         def jobs() -> Iterator[EmbeddingJob]:
             for part, rows in only or self._in_order_of_need():
@@ -127,9 +128,11 @@ class Workspace:
         ):
             part, rows = rows_of.pop(job)
             self._store.put(records)
-            part.fill(rows, records)
+            for row in part.fill(rows, records):
+                outdated.add((part.segment, part.segment.paths[part.segment.rows["file"][row]]))
             yield self.vector_progress()
         for folder in self.folders:
+            folder.drop(outdated)
             folder.save_vectors()
         self._tidy_cache()
 

@@ -14,7 +14,7 @@ from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.signals import signals
 
 # Against the ranker's scores, which are log-odds.
-_EXACT_NAME_BONUS = 10.0
+EXACT_NAME_BONUS = 10.0
 _OVERLOAD_PENALTY = 1.5
 _CROWDING_PENALTY = 0.5
 _FREE_RESULTS_A_FILE = 3
@@ -41,7 +41,7 @@ def ranked(found: Retrieval, ranker: Ranker, limit: int) -> list[Result]:
     if not len(found.rows):
         return []
     known = signals(found)
-    scores = ranker.scores(known, len(found.rows)) + _EXACT_NAME_BONUS * known["name.exact"]
+    scores = ranker.scores(known, len(found.rows)) + EXACT_NAME_BONUS * known["name.exact"]
     place = found.snapshot.columns["place"]
     # Rounding keeps equal candidates tied, whatever order they were summed in.
     scores = _spread_out(found, scores.astype(np.float64).round(3))

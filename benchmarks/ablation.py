@@ -1,0 +1,91 @@
+"""What each group of ranking signals is worth: the ranker is fitted again without it.
+
+The dev queries are few, so the ranker's own queries are scored too, each project by a ranker that was
+fitted on other projects. The candidates are the same in every row.
+"""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from concept_server.ranking.ranker import Ranker
+from concept_server.ranking.results import EXACT_NAME_BONUS
+from concept_training.labelled import DEPTH, open_projects
+from concept_training.ranker_fit import Example, collect, fit
+
+ROOT = Path(__file__).parent.parent
+FOLDS = 3
+# The blend of the first stage, and the context computed from it, would bring keywords and vectors back in.
+GROUPS = {
+    "nothing": (),
+    "vectors": ("vector.", "graph.", "blend.", "file.parent_closeness"),
+    "keywords": ("keywords.", "blend.", "file.words", "file.parent_bm25"),
+    "graph network": ("graph.",),
+    "graph network: joint vector": ("graph.gain",),
+    "graph network: words against nodes": ("graph.words", "graph.weakest_word"),
+    "exact names": ("name.",),
+    "messages": ("message.",),
+    "priors": ("prior.",),
+    "file context": ("file.",),
+    "call graph": ("calls.",),
+    "kind of query": ("query.",),
+}
+
+
+@dataclass(frozen=True)
+class Scored:
+    train: np.ndarray
+    dev: np.ndarray
+
+
+def reciprocal_ranks(examples: list[Example], ranker: Ranker) -> list[float]:
+    """Before overloads and crowded files are spread out."""
+    columns = [examples[0].signals.index(name) for name in ranker.signals]
+    bonus = np.array([EXACT_NAME_BONUS * (name == "name.exact") for name in ranker.signals])
+    ranks = []
+    for example in examples:
+        inputs = example.inputs[:, columns]
+        order = np.argsort(-(ranker.scores_of(inputs) + inputs @ bonus), kind="stable")
+        right = np.flatnonzero(example.relevant[order[:DEPTH]])
+        ranks.append(1 / (right[0] + 1) if len(right) else 0.0)
+    return ranks
+
+
+def score(train: list[Example], dev: list[Example], without: tuple[str, ...]) -> Scored:
+    projects = sorted({example.project for example in train})
+    train_ranks, dev_ranks = [], []
+    for fold in range(FOLDS):
+        held = projects[fold::FOLDS]
+        ranker = Ranker.of(fit([example for example in train if example.project not in held], without))
+        train_ranks += reciprocal_ranks([e for e in train if e.project in held and e.complete], ranker)
+        dev_ranks.append(reciprocal_ranks([e for e in dev if e.complete], ranker))
+    return Scored(np.array(train_ranks), np.mean(dev_ranks, axis=0))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    train, dev = (
+        collect(open_projects(arguments.corpus, sorted((ROOT / folder).glob("*.jsonl")), arguments.model))
+        for folder in ("training/queries/ranker", "benchmarks/queries")
+    )
+    print("| Without | Train projects, cross-validated | Change ± standard error | Dev |\n|---|---|---|---|")
+    full = None
+    for name, without in GROUPS.items():
+        scored = score(train, dev, without)
+        change = scored.train - (full := full or scored).train
+        error = change.std() / len(change) ** 0.5
+        cells = (
+            f"{scored.train.mean():.3f}",
+            f"{change.mean():+.3f} ± {error:.3f}",
+            f"{scored.dev.mean():.3f}",
+        )
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""MRR@10 of the dev queries through the real search, by kind of query, beside simpler rankings."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from concept_server.engine import Engine
+from concept_server.index.snapshot import Snapshot
+from concept_server.ranking.candidates import Retrieval, best, retrieve
+from concept_server.ranking.query import parse_query
+from concept_server.ranking.results import Result, describe, ranked
+from concept_training.labelled import DEPTH, Project, open_projects
+
+DEV_QUERIES = sorted((Path(__file__).parent / "queries").glob("*.jsonl"))
+Search = Callable[[Engine, str], list[Result]]
+
+
+def by_score_alone(score: Callable[[Retrieval], np.ndarray]) -> Search:
+    def search(engine: Engine, query: str) -> list[Result]:
+        found = engine.retrieve(query)
+        rows = best(score(found) * found.snapshot.live, DEPTH, found.snapshot.columns["place"])
+        return describe(found.snapshot, rows, np.zeros(len(rows)))
+
+    return search
+
+
+def before_any_vector(engine: Engine, query: str) -> list[Result]:
+    parts = engine.workspace.parts
+    cold = [replace(p, vectors=replace(p.vectors, ready=np.zeros_like(p.vectors.ready))) for p in parts]
+    return ranked(retrieve(parse_query(query), Snapshot(cold), engine.load_model()), engine.ranker, DEPTH)
+
+
+SYSTEMS: dict[str, Search | None] = {
+    "BM25 alone": by_score_alone(lambda found: found.keywords.bm25),
+    "Vectors alone": by_score_alone(lambda found: found.cosine + 1),
+    "Before any vector is built": before_any_vector,
+    "Concept Search": None,
+}
+
+
+def print_table(projects: list[Project]) -> None:
+    queries = [(query.kind, project.name) for project in projects for query in project.queries]
+    scores = {name: [r for p in projects for r in p.reciprocal_ranks(s)] for name, s in SYSTEMS.items()}
+    groups = [*sorted({kind for kind, _ in queries}), *(project.name for project in projects), "all"]
+    print("| Queries | Count |", " | ".join(SYSTEMS), "|")
+    print("|---" * (2 + len(SYSTEMS)) + "|")
+    for group in groups:
+        members = [index for index, query in enumerate(queries) if group in (*query, "all")]
+        means = (f"{fmean(each[index] for index in members):.3f}" for each in scores.values())
+        print(f"| {group} | {len(members)} |", " | ".join(means), "|")
+    ours = scores["Concept Search"]
+    print(f"\nStandard error of the last figure: {np.std(ours) / len(ours) ** 0.5:.3f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
+    parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    print_table(open_projects(arguments.corpus, arguments.queries, arguments.model))
