@@ -42,9 +42,6 @@ class EncoderSettings(msgspec.Struct, frozen=True):
 class GraphSettings(msgspec.Struct, frozen=True):
     max_nodes: int
     tokens_a_node: int
-    kept_nodes: int
-    """How many nodes of a graph keep a vector, for matching with the words of a query."""
-    node_dimensions: int
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -59,10 +56,8 @@ class Manifest(msgspec.Struct, frozen=True):
 
     @property
     def record_size(self) -> int:
-        """A declaration's bytes: its text vector, then with a graph network its joint and node vectors."""
-        if self.graph is None:
-            return self.dimensions
-        return 2 * self.dimensions + self.graph.kept_nodes * self.graph.node_dimensions
+        """A declaration's bytes: its text vector and, with a graph network, its joint vector."""
+        return self.dimensions * (2 if self.graph else 1)
 
 
 class _Version(msgspec.Struct):

@@ -33,14 +33,13 @@ class Embedder:
         )
 
     def records(self, texts: list[str], graphs: list[PlainGraph]) -> np.ndarray:
-        """See `Manifest.record_size`. Without a graph, all but the text vector is zero."""
+        """See `Manifest.record_size`. Without a graph, the joint vector is zero."""
         manifest = self._bundle.manifest
         vectors = self.encoder.encode(texts)
         records = np.zeros((len(texts), manifest.record_size), np.int8)
         records[:, : manifest.dimensions] = to_int8(vectors)
         rows = [row for row, graph in enumerate(graphs) if graph.names]
         if rows and self.graph_network:
-            joint, nodes = self.graph_network.encode([graphs[row] for row in rows], vectors[rows])
-            node_bytes = np.rint(127 * nodes.reshape(len(rows), -1))  # no node vector is longer than 1
-            records[rows, manifest.dimensions :] = np.hstack([to_int8(joint), node_bytes])
+            joint = self.graph_network.encode([graphs[row] for row in rows], vectors[rows])
+            records[rows, manifest.dimensions :] = to_int8(joint)
         return records

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from concept_model.bundle import ENCODER, TOKENIZER, Bundle, BundleError, InputForm, Pooling
+from concept_model.bundle import ENCODER, TOKENIZER, Bundle, BundleError, InputForm
 from concept_model.words import spaced, words
 
 # Larger batches are no faster: their activations leave the processor's cache.
@@ -35,6 +35,7 @@ class Encoder:
         # tokenizers 1.x encodes with a compiled copy; 0.x, which transformers needs, with the thing itself.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self._session = open_session(bundle, ENCODER)
+        self._inputs = [node.name for node in self._session.get_inputs()]
 
     def token_ids(self, text: str, limit: int) -> list[int]:
         return cut(self._tokenizer.encode(text).ids, limit)
@@ -43,25 +44,23 @@ class Encoder:
         """The tokens of words as they would stand in the middle of a sentence."""
         return list(self._tokenizer.encode(" " + text, add_special_tokens=False).ids)
 
-    def token_states(self, query: str) -> np.ndarray:
-        """One vector for each token of a query."""
-        text = query_text(query, self.settings.input_form)
-        return self._run(np.array([self.token_ids(text, self.settings.max_query_tokens)], np.int64))[0]
+    def encode_query(self, query: str) -> np.ndarray:
+        ids = self.token_ids(query_text(query, self.settings.input_form), self.settings.max_query_tokens)
+        return self._run([ids])[0]
 
     def encode(self, texts: list[str]) -> np.ndarray:
         """One vector for each declaration's text, not yet of unit length."""
         ids = [self.token_ids(text, self.settings.max_declaration_tokens) for text in texts]
         vectors = np.empty((len(texts), self.manifest.dimensions), np.float32)
         for batch in _batches_of_equal_length(ids):
-            states = self._run(np.array([ids[index] for index in batch], np.int64))
-            vectors[batch] = pool(states, self.settings.pooling)
+            vectors[batch] = self._run([ids[index] for index in batch])
         return vectors
 
-    def _run(self, ids: np.ndarray) -> np.ndarray:
+    def _run(self, rows: list[list[int]]) -> np.ndarray:
+        ids = np.array(rows, np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        wanted = {node.name: inputs[node.name] for node in self._session.get_inputs()}
-        states: np.ndarray = self._session.run(["last_hidden_state"], wanted)[0]
-        return states
+        states = self._session.run(["last_hidden_state"], {name: inputs[name] for name in self._inputs})[0]
+        return states[:, 0] if self.settings.pooling == "cls" else states.mean(axis=1)
 
 
 def query_text(query: str, form: InputForm) -> str:
@@ -71,14 +70,6 @@ def query_text(query: str, form: InputForm) -> str:
 def cut(ids: list[int], limit: int) -> list[int]:
     """At most `limit` tokens, still ending with the closing special token."""
     return ids if len(ids) <= limit else ids[: limit - 1] + ids[-1:]
-
-
-def pool(states: np.ndarray, pooling: Pooling) -> np.ndarray:
-    return states[..., 0, :] if pooling == "cls" else states.mean(axis=-2)
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def _batches_of_equal_length(ids: list[list[int]]) -> Iterator[list[int]]:

@@ -76,15 +76,6 @@ class GraphTable:
         }
 
 
-def strongest_nodes(weights: np.ndarray, node_graphs: np.ndarray, graphs: int, kept: int) -> np.ndarray:
-    """For each graph its `kept` nodes of most weight, with -1 where it has fewer."""
-    order = np.lexsort((-weights, node_graphs))
-    ranks = np.arange(len(order)) - node_graphs.searchsorted(node_graphs)
-    table = np.full((graphs, kept), -1)
-    table[node_graphs[ranks < kept], ranks[ranks < kept]] = order[ranks < kept]
-    return table
-
-
 def _ranges(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The indexes in the chosen ranges, the range of each, and where each range now starts."""
     lengths = starts[chosen + 1] - starts[chosen]

@@ -19,7 +19,7 @@ from concept_server.ranking.results import Result, ranked
 from concept_server.settings import Settings
 
 MAX_RESULTS = 1000
-_LIKELY_ANSWERS = 400
+_LIKELY_ANSWERS = 100
 _MAX_PASSES = 5
 
 

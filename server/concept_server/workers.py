@@ -1,5 +1,6 @@
 """Runs indexing jobs in low-priority processes that never outlive their parent."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -72,6 +73,7 @@ def _run_in_pool(
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    gc.set_threshold(50_000)  # jobs make many small objects and hardly any cycles
     if sys.platform == "win32":
         import ctypes
 

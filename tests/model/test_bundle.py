@@ -8,7 +8,7 @@ import pytest
 
 from concept_model.bundle import BUNDLED, ENCODER, MANIFEST, RANKER, TOKENIZER, Bundle, BundleError
 from concept_model.embedder import Embedder
-from concept_model.encoder import Encoder, pool
+from concept_model.encoder import Encoder
 from concept_model.java.declarations import parse_file
 from concept_model.vectors import cosines, to_int8
 
@@ -38,7 +38,7 @@ def test_a_query_is_closest_to_its_answer(embedder: Embedder, query: str, name: 
     encoder, members = embedder.encoder, parse_file(TOOLS).declarations[1:]
     records = embedder.embed(members)
     assert (records.shape, records.dtype) == ((3, encoder.manifest.record_size), np.int8)
-    vector = to_int8(pool(encoder.token_states(query), encoder.settings.pooling))
+    vector = to_int8(encoder.encode_query(query))
     assert members[cosines(records[:, : len(vector)].copy(), vector).argmax()].name == name
 
 
@@ -50,7 +50,9 @@ def test_vectors_come_back_in_the_order_of_their_texts(embedder: Embedder) -> No
 
 
 def test_a_long_query_is_cut(embedder: Embedder) -> None:
-    assert len(embedder.encoder.token_states("word " * 2000)) == embedder.encoder.settings.max_query_tokens
+    assert (
+        embedder.encoder.encode_query("word " * 2000) == embedder.encoder.encode_query("word " * 99)
+    ).all()
 
 
 def test_no_declarations_give_no_records(embedder: Embedder) -> None:

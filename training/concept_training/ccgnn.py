@@ -10,7 +10,7 @@ from torch.nn.functional import normalize, pad
 from torch_geometric.utils import to_dense_batch
 from transformers import PreTrainedModel
 
-from concept_model.graph_inputs import NO_TOKEN, strongest_nodes
+from concept_model.graph_inputs import NO_TOKEN
 from concept_training.config import Config
 from concept_training.gnn import GraphNetwork
 
@@ -66,11 +66,10 @@ class CCGNN(nn.Module):
             shifts = self._shifts(ids, graphs, self.conditioning(states))
             text = self._pooled(self._states(ids, shifts), ids)
         with torch.autocast(ids.device.type, enabled=False):
-            joint, nodes, weights = self.graph.read_out(states, owners, text)
-        on_cpu = weights.detach().cpu().numpy(), owners.cpu().numpy()
-        kept = torch.from_numpy(strongest_nodes(*on_cpu, len(ids), self.config.kept_nodes)).to(ids.device)
-        joint = torch.where(kept[:, :1] >= 0, normalize(joint, dim=-1), nograph)
-        return Codes(nograph, joint, nodes[kept] * (kept >= 0)[..., None])
+            joint = normalize(self.graph.joint_vectors(states, owners, text), dim=-1)
+            nodes = self.graph.node_vectors(states, owners, len(ids), self.config.kept_nodes)
+        has_graph = owners.bincount(minlength=len(ids)) > 0
+        return Codes(nograph, torch.where(has_graph[:, None], joint, nograph), nodes)
 
     def _text_vectors(self, ids: Tensor) -> Tensor:
         """Most texts are short, so the shorter two thirds are encoded apart, with less padding."""

@@ -59,8 +59,8 @@ def start_model(config: Config) -> CCGNN:
     torch.manual_seed(config.seed)
     model = CCGNN(config, _with_layers(base.encoder, config.layers), base.tokenizer)
     model.history = list(base.history)
-    if model.graph and base.graph and _shapes(model) == _shapes(base):
-        model.load_state_dict(base.state_dict())
+    if model.graph and base.graph and base.config.fusion == config.fusion and _fits(base, model):
+        model.load_state_dict(base.state_dict(), strict=False)
     elif model.graph and config.node_features == "encoder":
         model.graph.start_from(model.encoder.get_input_embeddings().get_parameter("weight"))
     return model
@@ -160,5 +160,7 @@ def _with_layers(encoder: PreTrainedModel, count: int) -> PreTrainedModel:
     return smaller
 
 
-def _shapes(model: CCGNN) -> dict[str, torch.Size]:
-    return {name: tensor.shape for name, tensor in model.state_dict().items()}
+def _fits(base: CCGNN, model: CCGNN) -> bool:
+    """Whether the weights that both have are of one shape. Optional parts may come or go."""
+    theirs = base.state_dict()
+    return all(theirs.get(name, own).shape == own.shape for name, own in model.state_dict().items())

@@ -54,7 +54,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def graph(self) -> GraphSettings:
-        return GraphSettings(MAX_NODES, 5, self.kept_nodes, self.node_dimensions)
+        return GraphSettings(MAX_NODES, tokens_a_node=5)
 
     def changed(self, **changes: object) -> "Config":
         try:

@@ -58,7 +58,7 @@ def bundle_ranks(bundle: Bundle, pairs: list[Triplet]) -> dict[str, list[int]]:
     )
     variants = {"CCGNN_nograph": records[:, :size]}
     if bundle.manifest.graph:
-        variants["CCGNN"] = records[:, size : 2 * size]
+        variants["CCGNN"] = records[:, size:]
     return {
         name: protocol_ranks(*(normalize(torch.tensor(side).float()) for side in (queries, codes)))
         for name, codes in variants.items()

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,7 +28,9 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
     """Writes into the empty folder `out`. `model` is pruned, and loses what a bundle cannot hold."""
     model = model.cpu().eval()
     model.conditioning = None  # the index embeds text without its graph: CCGNN_nograph
-    model.config = model.config.changed(condition_tokens=False, base="", teacher="", imitation=0, agreement=0)
+    if model.graph:
+        model.graph.node_output = None
+    model.config = model.config.changed(condition_tokens=False, base="", teacher="", imitation=0, agreement=0, match_words=0)
     prune_vocabulary(model)
     weights = model.state_dict()
     (out / bundle.ARCHITECTURE).write_bytes(msgspec.json.format(msgspec.json.encode(Architecture.of(model))))
@@ -56,7 +59,13 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
 
 
 def _encoder_onnx(model: CCGNN) -> onnx.ModelProto:
-    with TemporaryDirectory() as folder:
+    if model.config.pooling == "cls" and model.encoder.config.model_type == "modernbert":
+        # Only the first token's last state is read, so the last feed-forward block can skip the others.
+        last = model.encoder.get_submodule(f"layers.{model.encoder.config.num_hidden_layers - 1}.mlp")
+        shortcut = last.register_forward_pre_hook(lambda _, inputs: (inputs[0][:, :1],))
+    else:
+        shortcut = None
+    with TemporaryDirectory() as folder, shortcut or nullcontext():
         onnx_export_from_model(model.encoder, folder, _OPSET, task="feature-extraction", do_validation=False)
         return onnx.load(Path(folder) / "model.onnx")
 
@@ -70,15 +79,14 @@ def _graph_onnx(network: GraphNetwork) -> onnx.ModelProto:
         "edge_relations": (torch.tensor([1]), {0: "edges"}),
         "text_vectors": (torch.ones(2, network.output.out_features), {0: "graphs"}),
     }
-    outputs = {"joint": {0: "graphs"}, "nodes": {0: "nodes"}, "weights": {0: "nodes"}}
     file = io.BytesIO()
     torch.onnx.export(
         network,
         tuple(example for example, _ in inputs.values()),
         file,  # type: ignore[arg-type]
         input_names=list(inputs),
-        output_names=list(outputs),
-        dynamic_axes={name: axes for name, (_, axes) in inputs.items()} | outputs,
+        output_names=["joint"],
+        dynamic_axes={name: axes for name, (_, axes) in inputs.items()} | {"joint": {0: "graphs"}},
         opset_version=_OPSET,
         dynamo=False,
     )

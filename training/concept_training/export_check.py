@@ -2,10 +2,11 @@
 
 import numpy as np
 import torch
+from torch.nn.functional import cosine_similarity
 
 from concept_model.bundle import Bundle
 from concept_model.embedder import Embedder
-from concept_model.encoder import cut, unit
+from concept_model.encoder import cut
 from concept_model.errors import UserError
 from concept_model.graph_inputs import GraphTable, PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
@@ -46,12 +47,9 @@ def check_against_torch(model: CCGNN, bundle: Bundle) -> float:
         table = GraphTable.of([graph], embedder.encoder.word_ids, config.input_form, config.graph)
         graphs = {name: torch.from_numpy(array) for name, array in table.batch(np.array([0])).items()}
         expected = model.codes(torch.tensor([cut(ids, config.max_declaration_tokens)]), graphs)
-        cosines.append(unit(record[:size]) @ expected.nograph[0].numpy())
-        if expected.nodes is not None:
-            cosines.append(unit(record[size : 2 * size]) @ expected.joint[0].numpy())
-            if len(graph.names) <= config.kept_nodes:  # otherwise rounding may choose other nodes
-                nodes = record[2 * size :].reshape(config.kept_nodes, -1)
-                cosines.append(unit(nodes.sum(0)) @ unit(expected.nodes[0].numpy().sum(0)))
-    if not (lowest := float(np.min(cosines))) >= _MIN_COSINE:
+        cosines.append(cosine_similarity(torch.tensor(record[:size]), expected.nograph))
+        if model.graph and graph.names:
+            cosines.append(cosine_similarity(torch.tensor(record[size:]), expected.joint))
+    if not (lowest := float(torch.cat(cosines).min())) >= _MIN_COSINE:
         raise UserError(f"the exported model differs from torch (cosine {lowest:.3f}); try --float32")
     return lowest

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize
 from torch_geometric.nn import GATConv
-from torch_geometric.utils import scatter, softmax
+from torch_geometric.utils import scatter, softmax, to_dense_batch
 
 from concept_model.graph import NODE_TYPES, RELATIONS
 from concept_training.config import Config
@@ -30,7 +30,7 @@ class GraphNetwork(nn.Module):
         )
         self.attention = nn.Linear(width, 1)
         self.output = nn.Linear(width, dimensions)
-        self.node_output = nn.Linear(width, config.node_dimensions)
+        self.node_output = nn.Linear(width, config.node_dimensions) if config.match_words else None
         self.mixer = nn.Linear(2 * dimensions, dimensions) if self.fusion in ("concat", "gate") else None
         self._start_as_the_text_alone()
 
@@ -42,10 +42,10 @@ class GraphNetwork(nn.Module):
         edge_ends: Tensor,
         edge_relations: Tensor,
         text_vectors: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """What `graph.onnx` computes: joint vectors, node vectors and node weights."""
+    ) -> Tensor:
+        """What `graph.onnx` computes."""
         states = self.node_states(node_tokens, node_types, edge_ends, edge_relations)
-        return self.read_out(states, node_graphs, text_vectors)
+        return self.joint_vectors(states, node_graphs, text_vectors)
 
     def node_states(self, tokens: Tensor, types: Tensor, ends: Tensor, relations: Tensor) -> Tensor:
         present = (tokens >= 0).unsqueeze(-1).float()
@@ -59,14 +59,20 @@ class GraphNetwork(nn.Module):
             states = states + gelu(layer(norm(states), ends, edges))
         return self.norms[-1](states)
 
-    def read_out(
-        self, states: Tensor, node_graphs: Tensor, text_vectors: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
+    def joint_vectors(self, states: Tensor, node_graphs: Tensor, text_vectors: Tensor) -> Tensor:
         graphs = text_vectors.shape[0]
-        weights = self.attention(states)
-        pooled = scatter(softmax(weights, node_graphs, num_nodes=graphs) * states, node_graphs, 0, graphs)
-        joint = self._join(normalize(text_vectors, dim=-1), self.output(pooled))
-        return joint, normalize(self.node_output(states), dim=-1) * weights.sigmoid(), weights[:, 0]
+        shares = softmax(self.attention(states), node_graphs, num_nodes=graphs)
+        pooled = scatter(shares * states, node_graphs, 0, graphs)
+        return self._join(normalize(text_vectors, dim=-1), self.output(pooled))
+
+    def node_vectors(self, states: Tensor, node_graphs: Tensor, graphs: int, kept: int) -> Tensor | None:
+        """Of each graph's `kept` most attended nodes, for matching with the words of a query."""
+        if self.node_output is None:
+            return None
+        weights = self.attention(states).sigmoid()
+        vectors, _ = to_dense_batch(normalize(self.node_output(states), dim=-1) * weights, node_graphs, batch_size=graphs)
+        strongest = vectors.norm(dim=-1).topk(min(kept, vectors.shape[1])).indices
+        return vectors.take_along_dim(strongest[..., None], dim=1)
 
     def start_from(self, word_embeddings: Tensor) -> None:
         """Gives the words the principal components of the encoder's embeddings."""

@@ -31,7 +31,7 @@ _KIND_OF_NODE = {
 }
 _QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
 # Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
-_ENDLESS_TYPE = re.compile(rb"(?:<[\w\s.,?]++){500}")
+_ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
 

@@ -1,6 +1,5 @@
 """Reads Java files into a segment."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +9,12 @@ import xxhash
 
 from concept_model.java.declarations import Declaration, JavaFile, parse_file
 from concept_model.java.javadoc import first_sentence
-from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.java.kinds import CALLABLE_KINDS, KINDS, TYPE_KINDS, owner_of
 from concept_model.java.source import SourceError, editor_source, read_source
-from concept_model.words import JAVA_KEYWORDS, split_token, tokens, words
+from concept_model.words import split_token, tokens, words
 from concept_server.discovery import Stamp
 from concept_server.index import terms
+from concept_server.index.messages import fixed_parts, message_constants
 from concept_server.index.postings import POSTING, Postings, run_starts
 from concept_server.index.segment import ROW, Entry, File, Segment
 from concept_server.index.terms import FIELD_LENGTHS, FIELD_WEIGHTS, Field
@@ -22,8 +22,7 @@ from concept_server.index.traits import declaration_traits, file_traits
 
 _K1, _B = 1.5, 0.6
 _MAX_SUMMARY = 160
-_MAX_MESSAGE_WORDS = 60
-_PLACEHOLDER = re.compile(r"%[-+#\d.$,]{0,8}[a-zA-Z]|\{\w{0,20}\}")
+_MAX_CONSTANTS = 16
 _SLOTS = len(Field) + 1  # the last slot holds names, calls and phrases, which count in no field
 
 
@@ -71,11 +70,10 @@ class _Builder:
 
     def add(self, file: File, parsed: JavaFile, traits: int) -> None:
         package = parsed.package.rpartition(".")[2]
+        constants = message_constants(parsed.declarations)
         for index, declaration in enumerate(parsed.declarations):
             parent = parsed.declarations[declaration.parent] if declaration.parent >= 0 else None
-            entry = _entry(declaration)
-            self._entries.append(msgspec.msgpack.encode(entry))
-            self._add_terms(declaration, entry, package)
+            self._entries.append(msgspec.msgpack.encode(self._index(declaration, package, constants)))
             self._rows.append(
                 (
                     content_key(declaration),
@@ -91,34 +89,41 @@ class _Builder:
             )
         self.files.append(file)
 
-    def _add_terms(self, declaration: Declaration, entry: Entry, package: str) -> None:
-        d = declaration
-        prose = [
-            tokens(entry.summary),
-            tokens(d.doc.removeprefix(entry.summary) if d.doc else ""),
-            tokens(" ".join([d.remark, *d.comments])),
-            tokens(" ".join(d.strings)),
-        ]
-        summary, doc, comments, strings = (b"".join(map(terms.token_terms, part)) for part in prose)
+    def _index(self, d: Declaration, package: str, constants: dict[str, list[str]]) -> Entry:
+        """Adds the declaration's terms, slot by slot."""
+        body, strings, calls = tokens(d.body), d.strings, []
+        if d.kind not in TYPE_KINDS:
+            calls = sorted(terms.called_names(d.body))
+        if constants and d.kind in CALLABLE_KINDS:  # people look for where a message is used
+            used = sorted(constants.keys() & body)[:_MAX_CONSTANTS]
+            strings = strings + [text for name in used for text in constants[name]]
+        messages = fixed_parts(strings) if strings else []
+        summary = first_sentence(d.doc)[:_MAX_SUMMARY] if d.doc else ""
         header = d.signature.replace(d.name, "", 1).partition("=")[0]
         annotations = " ".join(d.modifiers).replace("@Override", "")
         others = [terms.name_term(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
-        others += map(terms.call_term, entry.calls)
-        for message in entry.messages:
-            others += terms.phrase_terms(message.split())
+        others += map(terms.call_term, calls)
+        for message in messages:
+            others += terms.phrase_terms(words(message))
         self._terms += (
             terms.text_terms(d.name),
             terms.text_terms(d.container + " " + package),
-            summary,
-            doc,
+            self._prose_terms(summary),
+            self._prose_terms(d.doc.removeprefix(summary)),
             b"".join(map(terms.code_terms, tokens(header + " " + annotations))),
-            b"".join(map(terms.code_terms, tokens(d.body))),
-            comments,
-            strings,
+            b"".join(map(terms.code_terms, body)),
+            self._prose_terms(" ".join([d.remark, *d.comments])),
+            self._prose_terms(" ".join(strings)),
             b"".join(others),
         )
         self._names.add(d.name)
-        self._prose.update(*prose)
+        return Entry(d.name, d.container, d.signature, summary, d.start, d.name_start, d.end, calls, messages)
+
+    def _prose_terms(self, text: str) -> bytes:
+        if not text:
+            return b""
+        self._prose.update(found := tokens(text))
+        return b"".join(map(terms.token_terms, found))
 
     def finish(self) -> Segment:
         spellings = {word for token in self._names | self._prose for word in split_token(token)}
@@ -130,23 +135,6 @@ class _Builder:
             _invert(self._terms),
             " ".join(word for word in spellings if 3 < len(word) < 80).encode(),
         )
-
-
-def _entry(d: Declaration) -> Entry:
-    calls = {call or reference for call, reference in terms.CALL.findall(d.body)} - JAVA_KEYWORDS
-    pieces = (piece for string in d.strings for piece in _PLACEHOLDER.split(string))
-    messages = (words(piece)[:_MAX_MESSAGE_WORDS] for piece in dict.fromkeys(pieces) if " " in piece)
-    return Entry(
-        d.name,
-        d.container,
-        d.signature,
-        first_sentence(d.doc)[:_MAX_SUMMARY] if d.doc else "",
-        d.start,
-        d.name_start,
-        d.end,
-        [] if d.kind in TYPE_KINDS else sorted(calls),
-        [" ".join(message) for message in messages if len(message) > 1],
-    )
 
 
 def _invert(slots: list[bytes]) -> Postings:

@@ -17,7 +17,7 @@ class Vectors:
     """Rows only ever go from missing to ready, so a query may read them while they fill in."""
 
     text: np.ndarray
-    graph: np.ndarray
+    joint: np.ndarray
     ready: np.ndarray
 
     @classmethod
@@ -84,7 +84,7 @@ class Part:
             values = np.frombuffer(b"".join(filter(None, found)), np.int8).reshape(known.sum(), -1)
             dimensions = self.vectors.text.shape[1]
             self.vectors.text[rows[known]] = values[:, :dimensions]
-            self.vectors.graph[rows[known]] = values[:, dimensions:]
+            self.vectors.joint[rows[known]] = values[:, dimensions:]
             self.vectors.ready[rows[known]] = True
         return rows[~known]
 

@@ -56,8 +56,8 @@ class Snapshot:
     def entries(self, rows: np.ndarray) -> list[Entry]:
         return [entry for part, own in self.by_part(rows) for entry in part.segment.entries_of(own)]
 
-    def graph_records(self, rows: np.ndarray) -> np.ndarray:
-        return np.concatenate([part.vectors.graph[own] for part, own in self.by_part(rows)])
+    def joint_vectors(self, rows: np.ndarray) -> np.ndarray:
+        return np.concatenate([part.vectors.joint[own] for part, own in self.by_part(rows)])
 
     def embedded(self) -> np.ndarray:
         """A mask of the current rows that have a vector."""

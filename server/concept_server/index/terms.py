@@ -26,9 +26,12 @@ class Field(IntEnum):
 FIELD_WEIGHTS = (4.0, 1.0, 2.0, 0.6, 0.7, 0.6, 1.0, 1.0)
 FIELD_LENGTHS = (4.0, 4.0, 12.0, 30.0, 8.0, 60.0, 25.0, 20.0)
 
-CALL = re.compile(r"(?<!\w)(\w++)\s*+\(|::\s*+(\w++)")
+# Over reversed code: starting from the bracket is much faster than trying every word.
+_REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
+_METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
 
 
+@lru_cache(maxsize=1 << 15)
 def word_term(word: str) -> bytes:
     # A stemmer must not be shared between threads, and one without a cache costs nothing to make.
     return _term(Stemmer.Stemmer("english", 0).stemWord(word))
@@ -39,6 +42,12 @@ def name_term(*names: str) -> bytes:
     return _term("=" + ".".join(map(squash, names)))
 
 
+def called_names(code: str) -> set[str]:
+    calls = " ".join(_REVERSED_CALL.findall(code[::-1]))[::-1].split()
+    return {*calls, *_METHOD_REFERENCE.findall(code)} - JAVA_KEYWORDS
+
+
+@lru_cache(maxsize=1 << 15)
 def call_term(name: str) -> bytes:
     return _term("(" + name)
 
@@ -47,6 +56,7 @@ def phrase_terms(text_words: list[str]) -> list[bytes]:
     return [_term(f"{first} {second}") for first, second in pairwise(text_words)]
 
 
+@lru_cache(maxsize=1 << 15)
 def squash(name: str) -> str:
     return "".join(words(name))
 
@@ -66,6 +76,7 @@ def code_terms(token: str) -> bytes:
     return b"" if token in JAVA_KEYWORDS else token_terms(token)
 
 
+@lru_cache(maxsize=1 << 10)
 def text_terms(text: str) -> bytes:
     return b"".join(map(token_terms, tokens(text))) if text else b""
 

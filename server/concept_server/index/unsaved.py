@@ -40,5 +40,5 @@ class UnsavedFile:
 def _records_of(part: Part, path: str) -> dict[int, bytes]:
     rows = part.rows_of(path)
     rows = rows[part.vectors.ready[rows]]
-    records = np.hstack([part.vectors.text[rows], part.vectors.graph[rows]])
+    records = np.hstack([part.vectors.text[rows], part.vectors.joint[rows]])
     return dict(zip(part.keys(rows), map(np.ndarray.tobytes, records), strict=True))

@@ -95,7 +95,8 @@ class Workspace:
                 folder.add(segment)
                 yield Progress("files", self.files_indexed, self.files_total)
         for folder in folders:
-            folder.compact()
+            if not unread[folder]:  # after reading, an answer comes first; `embed` catches up
+                folder.compact()
             folder.recall_vectors()
             folder.save_vectors()
         for path, file in saved:
@@ -106,6 +107,9 @@ class Workspace:
 
     def embed(self, only: list[Rows] | None = None) -> Iterator[Progress]:
         """Gives vectors to the declarations that have none, or to `only` those."""
+        for folder in self.folders if only is None else []:
+            folder.compact()
+            folder.save_vectors()
         _, done, total = self.vector_progress()
         wanted = total - done if only is None else sum(len(rows) for _, rows in only)
         if not wanted:

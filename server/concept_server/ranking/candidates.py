@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from concept_model.bundle import GraphSettings
-from concept_model.encoder import Encoder, pool
+from concept_model.encoder import Encoder
 from concept_model.java.kinds import KINDS
 from concept_model.vectors import to_int8
 from concept_server.index.segment import Entry
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.traits import Trait
-from concept_server.ranking.keywords import KeywordMatches, match_keywords
+from concept_server.ranking.keywords import KeywordMatches, fields_at, match_keywords
 from concept_server.ranking.query import Query
 from concept_server.ranking.spelling import corrected
 
@@ -36,9 +35,6 @@ class Retrieval:
     """The query without filters, and with typos corrected."""
     asks_for_tests: bool
     keywords: KeywordMatches
-    token_states: np.ndarray
-    """One for each token of the query."""
-    graph: GraphSettings | None
     vector: np.ndarray
     embedded: np.ndarray
     cosine: np.ndarray
@@ -52,13 +48,14 @@ class Retrieval:
     """The candidates, sorted."""
     entries: list[Entry]
     """One for each candidate."""
+    word_fields: np.ndarray
+    """For each candidate and each word of the query, the fields that hold it."""
 
 
 def retrieve(query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: float = -1) -> Retrieval:
     text = corrected(query.text, snapshot, is_english=lambda word: len(encoder.word_ids(word)) == 1)
     keywords = match_keywords(text, snapshot)
-    states = encoder.token_states(text)
-    vector = to_int8(pool(states, encoder.settings.pooling))
+    vector = to_int8(encoder.encode_query(text))
     embedded = snapshot.embedded()
     cosine = snapshot.cosines(vector)
     closeness = _standardised(cosine, embedded)
@@ -96,8 +93,6 @@ def retrieve(query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: flo
         text=text,
         asks_for_tests=asks_for_tests,
         keywords=keywords,
-        token_states=states,
-        graph=encoder.manifest.graph,
         vector=vector,
         embedded=embedded,
         cosine=cosine,
@@ -106,6 +101,7 @@ def retrieve(query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: flo
         blend=blend,
         rows=rows,
         entries=snapshot.entries(rows),
+        word_fields=fields_at(keywords.word_hits, rows),
     )
 
 

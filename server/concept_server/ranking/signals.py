@@ -10,7 +10,6 @@ from rapidfuzz import fuzz, process
 
 from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
 from concept_model.vectors import cosines
-from concept_model.words import words
 from concept_server.index import terms
 from concept_server.index.terms import Field
 from concept_server.index.traits import Trait
@@ -21,6 +20,7 @@ Signals = dict[str, np.ndarray | float]
 
 _QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE)
 _PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
+_BEFORE_A_MESSAGE = re.compile(r'^.{0,200}(?:Exception|Error): |^"')
 _FIELD_BITS = 1 << np.arange(len(Field), dtype=np.uint16)
 _NAME, _CONTAINER, _SUMMARY = (1 << field for field in (Field.NAME, Field.CONTAINER, Field.SUMMARY))
 _CODE = _NAME | 1 << Field.SIGNATURE | 1 << Field.BODY
@@ -61,7 +61,7 @@ def _query(found: Retrieval) -> Signals:
 def _keywords(found: Retrieval) -> Signals:
     keywords, rows = found.keywords, found.rows
     share = keywords.idf / keywords.idf.sum()
-    fields = fields_at(keywords.word_hits, rows)
+    fields = found.word_fields
     abbreviated = np.zeros_like(fields)
     columns = fields_at([hits for _, hits in keywords.abbreviation_hits], rows).T
     for (word, _), column in zip(keywords.abbreviation_hits, columns, strict=True):
@@ -105,27 +105,13 @@ def _vector(found: Retrieval) -> Signals:
 
 
 def _graph(found: Retrieval) -> Signals:
-    """Measured against other candidates with graphs, so that having none is no better and no worse."""
-    records, dimensions = found.snapshot.graph_records(found.rows), len(found.vector)
-    present = records[:, :dimensions].any(axis=1) & found.embedded[found.rows]
-    if found.graph is None or not present.any():
-        return dict.fromkeys(("present", "gain", "words", "weakest_word"), 0.0)
-    gain = cosines(np.ascontiguousarray(records[:, :dimensions]), found.vector) - found.cosine[found.rows]
-    size = found.graph.node_dimensions
-    nodes = records[:, dimensions:].reshape(-1, size).astype(np.float32) / 127
-    query_words = found.token_states[1:-1, :size]
-    best_node = (nodes @ query_words.T).reshape(len(records), -1, len(query_words)).max(axis=1).clip(0)
-    strength = np.linalg.norm(query_words, axis=1)
-
-    def centred(values: np.ndarray) -> np.ndarray:
-        return (values - values[present].mean()) * present
-
-    return {
-        "present": present,
-        "gain": centred(20 * gain),
-        "words": centred(5 * best_node.sum(axis=1) / strength.sum()),
-        "weakest_word": centred(5 * (best_node - strength).min(axis=1) / strength.max()),
-    }
+    """How much closer its graph brings a method, beside other methods. Having no graph is neutral."""
+    joint = found.snapshot.joint_vectors(found.rows)
+    present = joint.any(axis=1) & found.embedded[found.rows]
+    if not present.any():
+        return {"present": 0, "gain": 0}
+    gain = cosines(joint, found.vector) - found.cosine[found.rows]
+    return {"present": present, "gain": 20 * (gain - gain[present].mean()) * present}
 
 
 def _name(found: Retrieval) -> Signals:
@@ -152,19 +138,23 @@ def _name(found: Retrieval) -> Signals:
 def _message(found: Retrieval) -> Signals:
     pairs = fields_at(found.keywords.phrase_hits, found.rows) != 0
     rarity = inverse_frequency(found.keywords.phrase_hits, found.snapshot)
-    query = words(found.text)
-    padded = f" {' '.join(query)} "
-    quoted = np.zeros(len(found.rows))
-    for index in np.flatnonzero(pairs.any(axis=1)).tolist():
-        inside = (message for message in found.entries[index].messages if f" {message} " in padded)
-        quoted[index] = sum(message.count(" ") + 1 for message in inside)
+    query = _BEFORE_A_MESSAGE.sub("", found.text)
+    lowered = query.lower()
+    quoted = np.zeros((3, len(found.rows)))
+    in_strings = (found.word_fields & 1 << Field.STRINGS).any(axis=1)
+    for index in np.flatnonzero(in_strings).tolist():
+        if inside := [piece for piece in found.entries[index].messages if piece.lower() in lowered]:
+            opening = max(len(piece) * query.startswith(piece) for piece in inside)
+            quoted[:, index] = sum(map(len, inside)), max(map(len, inside)), opening
     weight = pairs @ rarity
     return {
         "pairs": pairs.sum(axis=1) / max(pairs.shape[1], 1),
         "pairs_weight": np.log1p(weight),
         "pairs_of_best": weight / max(weight.max(), 20),
         "triples": np.log1p((pairs[:, 1:] & pairs[:, :-1]).sum(axis=1)),
-        "whole_literals": np.minimum(quoted / len(query), 1),
+        "whole_literals": np.minimum(quoted[0] / max(len(query), 1), 1),
+        "longest_literal": np.log1p(quoted[1] / 8),
+        "opening_literal": np.log1p(quoted[2] / 2),
     }
 
 
