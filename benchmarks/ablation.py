@@ -13,7 +13,8 @@ import numpy as np
 from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.results import EXACT_NAME_BONUS
 from concept_training.labelled import DEPTH, open_projects
-from concept_training.ranker_fit import Example, collect, fit
+from concept_training.ranker_examples import Example, collect
+from concept_training.ranker_fit import fit
 
 ROOT = Path(__file__).parent.parent
 FOLDS = 3
@@ -23,8 +24,6 @@ GROUPS = {
     "vectors": ("vector.", "graph.", "blend.", "file.parent_closeness"),
     "keywords": ("keywords.", "blend.", "file.words", "file.parent_bm25"),
     "graph network": ("graph.",),
-    "graph network: joint vector": ("graph.gain",),
-    "graph network: words against nodes": ("graph.words", "graph.weakest_word"),
     "exact names": ("name.",),
     "messages": ("message.",),
     "priors": ("prior.",),
@@ -59,8 +58,8 @@ def score(train: list[Example], dev: list[Example], without: tuple[str, ...]) ->
     for fold in range(FOLDS):
         held = projects[fold::FOLDS]
         ranker = Ranker.of(fit([example for example in train if example.project not in held], without))
-        train_ranks += reciprocal_ranks([e for e in train if e.project in held and e.complete], ranker)
-        dev_ranks.append(reciprocal_ranks([e for e in dev if e.complete], ranker))
+        train_ranks += reciprocal_ranks([e for e in train if e.project in held and e.as_labelled], ranker)
+        dev_ranks.append(reciprocal_ranks([e for e in dev if e.as_labelled], ranker))
     return Scored(np.array(train_ranks), np.mean(dev_ranks, axis=0))
 
 

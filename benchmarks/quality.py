@@ -10,9 +10,10 @@ import numpy as np
 
 from concept_server.engine import Engine
 from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import Retrieval, best, retrieve
+from concept_server.ranking.candidates import Retrieval, retrieve
 from concept_server.ranking.query import parse_query
 from concept_server.ranking.results import Result, describe, ranked
+from concept_server.ranking.shortlist import best
 from concept_training.labelled import DEPTH, Project, open_projects
 
 DEV_QUERIES = sorted((Path(__file__).parent / "queries").glob("*.jsonl"))
@@ -36,7 +37,9 @@ def before_any_vector(engine: Engine, query: str) -> list[Result]:
 
 SYSTEMS: dict[str, Search | None] = {
     "BM25 alone": by_score_alone(lambda found: found.keywords.bm25),
-    "Vectors alone": by_score_alone(lambda found: found.cosine + 1),
+    "Vectors alone": by_score_alone(
+        lambda found: found.vectors.at(np.arange(len(found.snapshot.live)))[0] + 1
+    ),
     "Before any vector is built": before_any_vector,
     "Concept Search": None,
 }

@@ -4,22 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from concept_model.bundle import Bundle
 from concept_model.encoder import Encoder
 from concept_model.errors import UserError
 from concept_server.discovery import Skipped, left_out
 from concept_server.index import embedding
 from concept_server.index.workspace import Progress, Workspace
-from concept_server.ranking.candidates import Retrieval, best, retrieve
+from concept_server.ranking.candidates import Retrieval, retrieve
 from concept_server.ranking.query import QueryError, parse_query
 from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.results import Result, ranked
 from concept_server.settings import Settings
 
 MAX_RESULTS = 1000
-_LIKELY_ANSWERS = 100
 _MAX_PASSES = 5
 
 
@@ -67,25 +64,22 @@ class Engine:
 
     def embed_likely_answers(self, query: str) -> Iterator[Progress]:
         found = self.retrieve(query)
-        rows = np.sort(best(found.blend, _LIKELY_ANSWERS, found.snapshot.columns["place"]))
-        yield from self.workspace.embed(list(found.snapshot.by_part(rows[~found.embedded[rows]])))
+        yield from self.workspace.embed(list(found.snapshot.by_part(found.rows[~found.embedded])))
 
-    def retrieve(self, query: str) -> Retrieval:
-        return retrieve(
-            parse_query(query), self.workspace.snapshot(), self.load_model(), self.ranker.min_cosine
-        )
+    def retrieve(self, query: str, at_least: int = 0) -> Retrieval:
+        parsed, encoder = parse_query(query), self.load_model()
+        return retrieve(parsed, self.workspace.snapshot(), encoder, self.ranker.min_cosine, at_least)
 
     def search(self, query: str, limit: int = 10) -> Answer:
         """Answers at once from what is indexed so far."""
         check_limit(limit)
         workspace = self.workspace
         scanned, total, indexed = workspace.scanned, workspace.files_total, workspace.files_indexed
-        found = self.retrieve(query)
-        waiting = found.rows[~found.embedded[found.rows]]
+        found = self.retrieve(query, limit)
+        waiting = found.rows[~found.embedded]
         stored = {part.segment for part in workspace.parts}
         workspace.urgent.extend(rows for rows in found.snapshot.by_part(waiting) if rows[0].segment in stored)
-        all_embedded = np.count_nonzero(found.embedded) == found.snapshot.size
-        complete = bool(scanned and indexed == total and all_embedded)
+        complete = bool(scanned and indexed == total and found.embedded_share == 1)
         return Answer(ranked(found, self.ranker, limit), complete, indexed, total)
 
     def unreadable_files(self) -> list[Skipped]:

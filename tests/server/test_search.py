@@ -96,3 +96,35 @@ def test_a_bad_limit_is_refused(engine: Engine, limit: int) -> None:
 )
 def test_what_counts_as_test_or_generated_code(path: str, text: str, traits: int) -> None:
     assert file_traits(path, text) == traits
+
+
+def test_nonsense_finds_nothing(engine: Engine) -> None:
+    assert names(engine, "zzqxj wvvk") == []
+
+
+def test_a_half_embedded_index_ranks_with_real_numbers(tmp_path) -> None:
+    engine = Engine([write(tmp_path, SHOP)])
+    list(engine.workspace.read_changes())
+    (part,) = engine.workspace.parts
+    list(engine.workspace.embed([(part, part.missing_rows()[:5])]))
+    answer = engine.search(REDIRECTS)
+    assert (answer.results[0].name, answer.complete) == ("follow", False)
+    assert all(0 <= result.score <= 1 for result in answer.results)
+
+
+def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
+    overloads = "".join(
+        f"/** Joins the words with commas. */ String joinWords(T{n} words) {{}}\n" for n in range(12)
+    )
+    files = {
+        "Text.java": f"class Text {{\n{overloads}}}",
+        "Csv.java": "class Csv { String commaJoin(List words) {} }",
+    }
+    assert "commaJoin" in names(indexed(write(tmp_path, files)), "join the words with commas")[:10]
+
+
+def test_a_file_that_reads_differently_under_the_same_stamp_is_indexed_again(tmp_path, monkeypatch) -> None:
+    monkeypatch.setattr("concept_server.discovery.stamp_of", lambda info: (1, 1, 1))
+    list(Engine([write(tmp_path, {"A.java": "class A { void before() {} }"})]).workspace.read_changes())
+    write(tmp_path, {"A.java": "class A { void after() {} }"})
+    assert names(indexed(tmp_path), "kind:method after") == ["after"]

@@ -23,12 +23,17 @@ def test_adapting_a_weak_model_improves_it(trees, tiny_encoder, tmp_path, capsys
 
 
 def test_a_model_that_got_worse_is_not_handed_back(trees, tmp_path, capsys, monkeypatch):
-    gentle = adapt._config
-    monkeypatch.setattr(
-        adapt, "_config", lambda *a: gentle(*a).changed(contrast=-1, nograph=-1, learning_rate=1e-3)
-    )
+    real_fit = adapt.fit
+
+    def ruinous_fit(*arguments, **options):
+        model = real_fit(*arguments, **options)
+        words = model.encoder.get_input_embeddings().weight
+        words.data = 10 * words.data.roll(1000, dims=0)
+        return model
+
+    monkeypatch.setattr(adapt, "fit", ruinous_fit)
     queries = labelled_queries(tmp_path / "queries.jsonl", "green")
-    assert train("adapt", trees[0], "--queries", queries, "--minutes", 0.1, "--out", tmp_path / "out") == 0
+    assert train("adapt", trees[0], "--queries", queries, "--minutes", 0.02, "--out", tmp_path / "out") == 0
     scores = printed_scores(capsys)
     assert len(scores) == 2
     assert any(after < before for before, after in scores)

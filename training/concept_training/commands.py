@@ -88,10 +88,10 @@ def export(arguments: Namespace) -> None:
 
 
 def fit_ranker(arguments: Namespace) -> None:
-    from concept_training import ranker_fit
+    from concept_training import ranker_examples, ranker_fit
 
     projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
-    ranker_fit.install(ranker_fit.fit(ranker_fit.collect(projects)), arguments.model, projects)
+    ranker_fit.install(ranker_fit.fit(ranker_examples.collect(projects)), arguments.model, projects)
     print(f"Fitted the ranker of {arguments.model} to {sum(len(p.queries) for p in projects):,} queries")
 
 

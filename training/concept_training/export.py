@@ -30,7 +30,9 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
     model.conditioning = None  # the index embeds text without its graph: CCGNN_nograph
     if model.graph:
         model.graph.node_output = None
-    model.config = model.config.changed(condition_tokens=False, base="", teacher="", imitation=0, agreement=0, match_words=0)
+    model.config = model.config.changed(
+        condition_tokens=False, base="", teacher="", imitation=0, agreement=0, match_words=0
+    )
     prune_vocabulary(model)
     weights = model.state_dict()
     (out / bundle.ARCHITECTURE).write_bytes(msgspec.json.format(msgspec.json.encode(Architecture.of(model))))

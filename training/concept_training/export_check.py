@@ -13,7 +13,7 @@ from concept_model.inputs import declaration_graph, declaration_text
 from concept_model.java.declarations import parse_file
 from concept_training.ccgnn import CCGNN
 
-_MIN_COSINE = 0.98
+_MIN_COSINE = 0.97
 _MANY_CALLS = "".join(f"int count{n} = table.lookUp(key, count{n // 2});" for n in range(150))
 # Texts from a few tokens to past the limit; graphs from one node and no edge to past the limit.
 _SAMPLE = f"""

@@ -70,7 +70,9 @@ class GraphNetwork(nn.Module):
         if self.node_output is None:
             return None
         weights = self.attention(states).sigmoid()
-        vectors, _ = to_dense_batch(normalize(self.node_output(states), dim=-1) * weights, node_graphs, batch_size=graphs)
+        vectors, _ = to_dense_batch(
+            normalize(self.node_output(states), dim=-1) * weights, node_graphs, batch_size=graphs
+        )
         strongest = vectors.norm(dim=-1).topk(min(kept, vectors.shape[1])).indices
         return vectors.take_along_dim(strongest[..., None], dim=1)
 

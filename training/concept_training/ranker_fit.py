@@ -1,7 +1,6 @@
-"""Fits the ranker to labelled queries, on the candidates and signals that the real search produces."""
+"""Fits the ranker's network to examples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,51 +8,16 @@ import msgspec
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from concept_model.bundle import RANKER, Bundle
 from concept_model.errors import UserError
-from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import Retrieval, best, retrieve
-from concept_server.ranking.query import parse_query
-from concept_server.ranking.ranker import RankerWeights, table
-from concept_server.ranking.signals import signals
-from concept_training.labelled import LabelledQuery, Project
+from concept_server.ranking.ranker import RankerWeights
+from concept_training.labelled import Project
+from concept_training.ranker_examples import Example
 
 _MIN_QUERIES = 20
-_NETWORKS, _UNITS = 4, 32
-_STEPS, _BATCH = 1200, 32
-
-
-@dataclass(frozen=True)
-class Example:
-    """One query's candidates."""
-
-    project: str
-    kind: str
-    complete: bool
-    """Whether every declaration had its vector."""
-    signals: list[str]
-    inputs: np.ndarray
-    relevant: np.ndarray
-    cosine: float
-    """Of the closest right answer."""
-
-
-def collect(projects: Sequence[Project], seed: int = 0) -> list[Example]:
-    """Each query on the whole index, and some on an index whose vectors are still being built."""
-    random = np.random.default_rng(seed)
-    examples = []
-    for project in projects:
-        snapshot, encoder = project.engine.workspace.snapshot(), project.engine.load_model()
-        for labelled in tqdm(project.queries, project.name, unit=" queries", leave=False, disable=None):
-            query = parse_query(labelled.query)
-            found = retrieve(query, snapshot, encoder)
-            examples.append(_example(project.name, labelled, found))
-            if random.random() < 0.4:
-                early = retrieve(query, _partly_embedded(found, random), encoder)
-                examples.append(_example(project.name, labelled, early))
-    return [example for example in examples if example]
+_NETWORKS, _UNITS = 8, 16
+_STEPS, _BATCH = 1500, 32
 
 
 def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0) -> RankerWeights:
@@ -71,7 +35,7 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     mean, scale = everything.mean(0), everything.std(0).clamp(min=0.2)
     hidden, bias, output, linear = _train([(x - mean) / scale for x in inputs], relevant, seed)
     hidden, linear = hidden / scale, linear / scale
-    cosines = [example.cosine for example in examples if example.complete]
+    cosines = [example.cosine for example in examples if example.as_labelled]
     return RankerWeights(
         [examples[0].signals[column] for column in columns],
         _rounded(hidden),
@@ -123,35 +87,3 @@ def _train(inputs: list[Tensor], relevant: list[Tensor], seed: int) -> tuple[Ten
 
 def _rounded(values: Tensor) -> list[Any]:
     return values.double().round(decimals=5).tolist()
-
-
-def _example(project: str, labelled: LabelledQuery, found: Retrieval) -> Example | None:
-    if not len(found.rows):
-        return None
-    files = found.snapshot.columns["file"][found.rows]
-    places = zip(files, found.entries, strict=True)
-    relevant = np.array([labelled.accepts(found.snapshot.paths[f], e.name_start.line + 1) for f, e in places])
-    known = signals(found)
-    return Example(
-        project,
-        labelled.kind,
-        complete=np.count_nonzero(found.embedded) == found.snapshot.size,
-        signals=list(known),
-        inputs=np.ascontiguousarray(table(known, list(known), len(found.rows))),
-        relevant=relevant,
-        cosine=float(found.cosine[found.rows][relevant].max(initial=-1)),
-    )
-
-
-def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
-    """As in a cold start: no vectors, those of the best keyword matches, or those of some of the files."""
-    snapshot = found.snapshot
-    ready = np.zeros(len(snapshot.live), bool)
-    stage = random.integers(3)
-    if stage == 1:
-        ready[best(found.keywords.bm25, int(random.integers(50, 400)), snapshot.columns["place"])] = True
-    elif stage == 2:
-        ready = (random.random(snapshot.file_count) < random.random())[snapshot.columns["file"]]
-    masks = np.split(ready, np.cumsum([len(part.segment.rows) for part in snapshot.parts])[:-1])
-    pairs = zip(snapshot.parts, masks, strict=True)
-    return Snapshot([replace(part, vectors=replace(part.vectors, ready=mask)) for part, mask in pairs])

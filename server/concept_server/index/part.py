@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from concept_model.bundle import Manifest
+from concept_model.vectors import sign_words, signs
 from concept_server.index import segment
 from concept_server.index.segment import Segment
 
@@ -18,14 +19,21 @@ class Vectors:
 
     text: np.ndarray
     joint: np.ndarray
+    signs: np.ndarray
     ready: np.ndarray
 
     @classmethod
     def missing(cls, rows: int, model: Manifest) -> "Vectors":
-        text = np.zeros((rows, model.dimensions), np.int8)
         return cls(
-            text, np.zeros((rows, model.record_size - model.dimensions), np.int8), np.zeros(rows, bool)
+            np.zeros((rows, model.dimensions), np.int8),
+            np.zeros((rows, model.record_size - model.dimensions), np.int8),
+            np.zeros((sign_words(model.dimensions), rows), np.uint64),
+            np.zeros(rows, bool),
         )
+
+    def put(self, rows: np.ndarray, text: np.ndarray, joint: np.ndarray) -> None:
+        self.text[rows], self.joint[rows], self.signs[:, rows] = text, joint, signs(text)
+        self.ready[rows] = True
 
     def write(self, target: io.BufferedIOBase) -> None:
         np.savez(target, **vars(self))
@@ -82,10 +90,7 @@ class Part:
         known = np.array([record is not None for record in found], bool)
         if known.any():
             values = np.frombuffer(b"".join(filter(None, found)), np.int8).reshape(known.sum(), -1)
-            dimensions = self.vectors.text.shape[1]
-            self.vectors.text[rows[known]] = values[:, :dimensions]
-            self.vectors.joint[rows[known]] = values[:, dimensions:]
-            self.vectors.ready[rows[known]] = True
+            self.vectors.put(rows[known], *np.hsplit(values, [self.vectors.text.shape[1]]))
         return rows[~known]
 
 
@@ -97,7 +102,6 @@ def merge(parts: list[Part], model: Manifest) -> Part:
     for part in parts:
         ready = part.vectors.ready & part.live_rows
         rows = start + np.flatnonzero(ready[part.live_rows])
-        for name, values in vars(part.vectors).items():
-            getattr(vectors, name)[rows] = values[ready]
+        vectors.put(rows, part.vectors.text[ready], part.vectors.joint[ready])
         start += part.size
     return Part.whole(parts[0].root, merged, vectors)

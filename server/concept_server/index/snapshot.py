@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_model.vectors import cosines
+from concept_model.vectors import cosines, shared_signs
 from concept_server.index.part import Part
 from concept_server.index.segment import ROW, Entry
 
@@ -63,8 +63,12 @@ class Snapshot:
         """A mask of the current rows that have a vector."""
         return _joined([part.vectors.ready for part in self.parts], bool) & self.live
 
-    def cosines(self, query: np.ndarray) -> np.ndarray:
-        return _joined([cosines(part.vectors.text, query) for part in self.parts], np.float32)
+    def shared_signs(self, query: np.ndarray) -> np.ndarray:
+        return _joined([shared_signs(part.vectors.signs, query) for part in self.parts], np.uint16)
+
+    def cosines(self, rows: np.ndarray, query: np.ndarray) -> np.ndarray:
+        each = [cosines(part.vectors.text.take(own, axis=0), query) for part, own in self.by_part(rows)]
+        return _joined(each, np.float32)
 
     def hits(self, terms: list[bytes]) -> list[Hits]:
         hashes = np.frombuffer(b"".join(terms), "<u8")

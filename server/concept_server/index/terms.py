@@ -37,6 +37,7 @@ def word_term(word: str) -> bytes:
     return _term(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
+@lru_cache(maxsize=1 << 15)
 def name_term(*names: str) -> bytes:
     """For a whole name in any letter case, alone or after its class."""
     return _term("=" + ".".join(map(squash, names)))

@@ -40,6 +40,10 @@ class KeywordMatches:
     bm25: np.ndarray
     """For every row."""
 
+    @property
+    def names(self) -> list[Hits]:
+        return [self.whole_name, *self.qualified_names, *self.mentioned_names]
+
 
 def match_keywords(text: str, snapshot: Snapshot) -> KeywordMatches:
     all_words = words(text)[:_MAX_WORDS]

@@ -9,7 +9,7 @@ import numpy as np
 from concept_model.java.kinds import KINDS
 from concept_model.java.source import Position
 from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import Retrieval, best
+from concept_server.ranking.candidates import Retrieval
 from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.signals import signals
 
@@ -48,12 +48,7 @@ def ranked(found: Retrieval, ranker: Ranker, limit: int) -> list[Result]:
     order = np.lexsort((place[found.rows], -scores))[:limit]
     belief = np.exp(scores - scores.max())
     results = describe(found.snapshot, found.rows[order], belief[order] / belief.sum())
-    if len(results) < limit:
-        others = found.blend.copy()
-        others[found.rows] = 0
-        rows = best(others, limit - len(results), place)
-        results += describe(found.snapshot, rows, np.zeros(len(rows)))
-    return results
+    return results + describe(found.snapshot, found.runners_up, np.zeros(len(found.runners_up)))
 
 
 def describe(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> list[Result]:

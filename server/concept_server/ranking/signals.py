@@ -21,6 +21,7 @@ Signals = dict[str, np.ndarray | float]
 _QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE)
 _PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
 _BEFORE_A_MESSAGE = re.compile(r'^.{0,200}(?:Exception|Error): |^"')
+_LONG_CONSTRUCTOR = 15
 _FIELD_BITS = 1 << np.arange(len(Field), dtype=np.uint16)
 _NAME, _CONTAINER, _SUMMARY = (1 << field for field in (Field.NAME, Field.CONTAINER, Field.SUMMARY))
 _CODE = _NAME | 1 << Field.SIGNATURE | 1 << Field.BODY
@@ -28,12 +29,12 @@ _PLAIN_TRAITS = [trait for trait in Trait if trait not in Trait.TEST | Trait.GEN
 
 
 def signals(found: Retrieval) -> Signals:
-    groups = {
+    groups: dict[str, Signals] = {
         "query": _query(found),
         "keywords": _keywords(found),
         "vector": _vector(found),
         "graph": _graph(found),
-        "blend": {"score": found.blend[found.rows]},
+        "blend": {"score": found.blend},
         "name": _name(found),
         "message": _message(found),
         "prior": _prior(found),
@@ -54,7 +55,7 @@ def _query(found: Retrieval) -> Signals:
         "capitals": text != text.lower(),
         "punctuation": bool(re.search(r"[:=\[\]()\d/\"]", text)),
         "unknown_words": float(idf @ unknown / idf.sum()),
-        "embedded_share": np.count_nonzero(found.embedded) / found.snapshot.size,
+        "embedded_share": found.embedded_share,
     }
 
 
@@ -95,7 +96,7 @@ def _keywords(found: Retrieval) -> Signals:
 
 
 def _vector(found: Retrieval) -> Signals:
-    closeness, embedded = found.closeness[found.rows], found.embedded[found.rows]
+    closeness, embedded = found.closeness, found.embedded
     return {
         "present": embedded,
         "closeness": closeness,
@@ -107,10 +108,10 @@ def _vector(found: Retrieval) -> Signals:
 def _graph(found: Retrieval) -> Signals:
     """How much closer its graph brings a method, beside other methods. Having no graph is neutral."""
     joint = found.snapshot.joint_vectors(found.rows)
-    present = joint.any(axis=1) & found.embedded[found.rows]
+    present = joint.any(axis=1) & found.embedded
     if not present.any():
         return {"present": 0, "gain": 0}
-    gain = cosines(joint, found.vector) - found.cosine[found.rows]
+    gain = cosines(joint, found.vectors.vector) - found.cosine
     return {"present": present, "gain": 20 * (gain - gain[present].mean()) * present}
 
 
@@ -164,16 +165,18 @@ def _prior(found: Retrieval) -> Signals:
     is_test = traits & Trait.TEST.value != 0
     has_trait = traits[:, None] & np.array(_PLAIN_TRAITS) != 0
     is_type = kind < len(TYPE_KINDS)
+    # A short one only repeats its class. A long one does work, and counts as a method.
+    is_short_constructor = (kind == KINDS.index("constructor")) & (columns["lines"] < _LONG_CONSTRUCTOR)
     return {
         **{str(trait.name).lower(): has_trait[:, index] for index, trait in enumerate(_PLAIN_TRAITS)},
-        **{
-            name: kind == KINDS.index(name) for name in ("interface", "method", "constructor", "enumConstant")
-        },
+        "interface": kind == KINDS.index("interface"),
+        "enum_constant": kind == KINDS.index("enumConstant"),
+        "short_constructor": is_short_constructor,
         "type": is_type,
         "field": kind >= KINDS.index("field"),
-        "unwanted": found.unwanted[found.rows],
-        "wanted_test": is_test & found.asks_for_tests,
-        "not_the_wanted_test": ~is_test & found.asks_for_tests,
+        "unwanted": traits & found.wishes.unwanted_traits != 0,
+        "wanted_test": is_test & found.wishes.asks_for_tests,
+        "not_the_wanted_test": ~is_test & found.wishes.asks_for_tests,
         "type_lines": np.log(columns["lines"]) * is_type,
         "member_lines": np.log(columns["lines"]) * ~is_type,
         "name_words": np.log1p(columns["name_words"]),
@@ -190,10 +193,13 @@ def _file(found: Retrieval) -> Signals:
         has_word = np.zeros(snapshot.file_count, bool)
         has_word[file_of.take(hits.rows)] = True
         covered += idf * has_word[files]
-    blend = found.blend[rows]
+    blend = found.blend
     strength = np.exp(6 * (blend - blend.max()))
     same_file = files[:, None] == files
     parents = rows - snapshot.columns["to_parent"][rows]  # a top-level type stands for its own parent
+    order = parents.argsort()
+    parent_closeness = np.empty(len(rows))
+    parent_closeness[order] = found.vectors.at(parents[order])[1]
     is_member = (parents == rows[:, None]) & (parents != rows)
     return {
         "words": covered / keywords.idf.sum(),
@@ -202,20 +208,17 @@ def _file(found: Retrieval) -> Signals:
         "better_in_file": np.log1p((same_file & (blend > blend[:, None])).sum(axis=1)),
         "best_other": _best_among(same_file, blend),
         "best_member": _best_among(is_member, blend),
-        "parent_closeness": found.closeness[parents],
+        "parent_closeness": parent_closeness,
         "parent_bm25": keywords.bm25[parents] / keywords.idf.sum(),
     }
 
 
 def _calls(found: Retrieval) -> Signals:
     """The call graph, by name: types are not resolved."""
-    entries, blend = found.entries, found.blend[found.rows]
+    entries, blend = found.entries, found.blend
     number_of = {name: number for number, name in enumerate({entry.name: 0 for entry in entries})}
     names = np.array([number_of[entry.name] for entry in entries])
-    calls_name = np.zeros((len(entries), len(number_of)), bool)
-    for index, entry in enumerate(entries):
-        for name in number_of.keys() & entry.calls:
-            calls_name[index, number_of[name]] = True
+    calls_name = _mentions([entry.calls for entry in entries], number_of)
     lookups = [terms.call_term(name) for name in number_of] + [terms.name_term(name) for name in number_of]
     callers, namesakes = found.snapshot.counts(lookups).reshape(2, -1)[:, names]
     files = found.snapshot.columns["file"][found.rows]
@@ -234,6 +237,16 @@ def _calls(found: Retrieval) -> Signals:
         "delegates": calls_name[np.arange(len(names)), names],
         "shorter_overload": (same_name & same_file & (lines > lines[:, None])).any(axis=1),
     }
+
+
+def _mentions(names: list[list[str]], number_of: dict[str, int]) -> np.ndarray:
+    """For each candidate and each numbered name, whether the candidate lists it."""
+    table = np.zeros((len(names), len(number_of)), bool)
+    width = len(number_of)
+    table.put(
+        [row * width + number_of[n] for row, own in enumerate(names) for n in own if n in number_of], True
+    )
+    return table
 
 
 def _best_among(related: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -43,5 +43,7 @@ def _closest(word: str, snapshot: Snapshot) -> str | None:
             # People rarely get the first letter wrong, and other words often differ only there.
             distances |= {other: d for other, d, _ in close if other[0] == word[0] or len(word) > 6}
     counts = snapshot.counts([word_term(other) for other in distances])
-    found = [(d, -count, other) for (other, d), count in zip(distances.items(), counts, strict=True) if count]
-    return min(found)[2] if found else None
+    # Among equally close words: one with the same letters, swapped, and then the commonest.
+    close_ones = zip(distances.items(), counts, strict=True)
+    found = [(d, sorted(other) != sorted(word), -count, other) for (other, d), count in close_ones if count]
+    return min(found)[-1] if found else None

@@ -1,0 +1,121 @@
+"""The first stage: the thousand or two declarations whose keywords or vectors come near a query."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from concept_model.java.kinds import KINDS
+from concept_server.index.postings import run_starts
+from concept_server.index.snapshot import Snapshot
+from concept_server.index.traits import Trait
+from concept_server.ranking.keywords import KeywordMatches
+from concept_server.ranking.query import Query
+
+_BY_SIGNS, _BY_KEYWORDS, _BY_NAME, _BY_MESSAGE = 600, 300, 20, 8
+_SAMPLE = 400
+_UNWANTED_DISCOUNT = np.float32(0.75)
+_ASKS_FOR_TESTS = re.compile(
+    r"^(?:unit |integration |junit )?test(?:s|ed|ing|case| case)?\b(?! (?:if|whether)\b)"
+    r"|\b(?:unit|integration|junit|the|which|a|any) tests?\b"
+    r"|\btests? (?:that|for|of|cases?)\b|\btest(?:s|ed)?$",
+    re.IGNORECASE,
+)
+_ASKS_FOR_GENERATED = re.compile(r"\b(?:auto-?)?generated\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a query allows, and what it only tolerates."""
+
+    allowed: np.ndarray
+    asks_for_tests: bool
+    unwanted_traits: int
+
+    @classmethod
+    def of(cls, query: Query, text: str, snapshot: Snapshot) -> "Wishes":
+        allowed, columns = snapshot.live, snapshot.columns
+        if query.kinds or query.not_kinds:
+            allowed = allowed & np.array([query.allows_kind(kind) for kind in KINDS])[columns["kind"]]
+        if query.paths or query.not_paths:
+            files = np.array([query.allows_path(path) for path in snapshot.paths], bool)
+            allowed = allowed & files[columns["file"]]
+        if query.tests in ("only", "no"):
+            allowed = allowed & ((columns["traits"] & Trait.TEST.value != 0) == (query.tests == "only"))
+        asks_for_tests = query.tests == "only" or bool(_ASKS_FOR_TESTS.search(text))
+        unwanted = 0 if asks_for_tests or query.tests == "yes" else Trait.TEST.value
+        unwanted |= 0 if _ASKS_FOR_GENERATED.search(text) else Trait.GENERATED.value
+        return cls(allowed, asks_for_tests, unwanted)
+
+    def prior(self, snapshot: Snapshot, rows: np.ndarray) -> np.ndarray:
+        unwanted = snapshot.columns["traits"][rows] & self.unwanted_traits
+        return np.where(unwanted, _UNWANTED_DISCOUNT, np.float32(1)) * self.allowed[rows]
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """A query's cosines, in standard deviations above the workspace's mean so that models compare."""
+
+    snapshot: Snapshot
+    vector: np.ndarray
+    embedded: np.ndarray
+    """For every row."""
+    mean: float
+    deviation: float
+
+    @classmethod
+    def of(cls, vector: np.ndarray, snapshot: Snapshot) -> "Closeness":
+        embedded = snapshot.embedded()
+        share = min(1, _SAMPLE / max(int(np.count_nonzero(embedded)), 1))
+        sample = np.flatnonzero(embedded & (snapshot.columns["place"] <= int(share * 0xFFFFFFFF)))
+        cosines = snapshot.cosines(sample, vector).astype(np.float64) if len(sample) > 1 else np.array([0, 1])
+        return cls(snapshot, vector, embedded, float(cosines.mean()), max(float(cosines.std()), 1e-6))
+
+    def at(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cosine and the closeness of sorted rows. Without a vector the closeness is 0."""
+        cosines = self.snapshot.cosines(rows, self.vector)
+        return cosines, (cosines - self.mean) / self.deviation * self.embedded[rows]
+
+
+def shortlist(keywords: KeywordMatches, closeness: Closeness, wishes: Wishes, at_least: int) -> np.ndarray:
+    snapshot = closeness.snapshot
+    shared = (snapshot.shared_signs(closeness.vector) + 1) * (wishes.allowed & closeness.embedded)
+    by_signs = at_the_top(shared, max(_BY_SIGNS, at_least))
+    return union([by_signs, at_the_top(keywords.bm25 * wishes.allowed, max(_BY_KEYWORDS, at_least))])
+
+
+def named_or_quoted(keywords: KeywordMatches, wishes: Wishes, snapshot: Snapshot) -> np.ndarray:
+    """The best rows with a name or a message of the query. These are candidates whatever else they score."""
+    place, chosen = snapshot.columns["place"], []
+    for hits in keywords.names:
+        if len(rows := hits.rows):
+            scores = (keywords.bm25[rows] + 1) * wishes.prior(snapshot, rows)
+            chosen.append(rows[best(scores, _BY_NAME, place[rows])])
+    if phrases := [hits.rows for hits in keywords.phrase_hits if len(hits.rows)]:
+        rows, counts = np.unique(np.concatenate(phrases), return_counts=True)
+        scores = (counts + keywords.bm25[rows] / keywords.idf.sum()) * wishes.prior(snapshot, rows)
+        chosen.append(rows[best(scores, _BY_MESSAGE, place[rows])])
+    return union(chosen)
+
+
+def at_the_top(scores: np.ndarray, count: int) -> np.ndarray:
+    """The indexes of the `count` highest scores above zero, and of any that tie with the last of them."""
+    # A sample's cut-off is never above the real one, and leaves few scores to sort.
+    sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
+    floor = np.sort(sample)[-count] if len(sample) > count else 0
+    indexes = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    if len(indexes) <= count:
+        return indexes
+    found = scores[indexes]
+    return indexes[found >= np.sort(found)[-count]]
+
+
+def best(scores: np.ndarray, count: int, tie_breaks: np.ndarray) -> np.ndarray:
+    """The indexes of the `count` highest scores above zero, highest first."""
+    indexes = at_the_top(scores, count)
+    return indexes[np.lexsort((tie_breaks[indexes], -scores[indexes]))[:count]]
+
+
+def union(groups: list[np.ndarray]) -> np.ndarray:
+    rows = np.sort(np.concatenate([np.empty(0, np.int64), *groups]))
+    return rows[run_starts(rows)]
