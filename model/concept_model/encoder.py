@@ -20,9 +20,9 @@ def open_session(bundle: Bundle, name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    model = bundle.read(name)
+    bundle.read(name)  # checks it; given bytes, the session would keep a copy of them
     try:
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(bundle.folder / name, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no other base class
         raise BundleError(bundle.folder, f"{name}: {error}") from error
 

@@ -100,7 +100,7 @@ class LiveIndex:
         self._read_changes()
         self.engine.load_model()
         while not self._closed:
-            before, parts = workspace.vector_progress(), workspace.parts
+            before = workspace.state()
             for step in workspace.embed():
                 self._step(step)
                 if self._changed.is_set():
@@ -114,7 +114,7 @@ class LiveIndex:
             if after.done == after.total and workspace.files_indexed == workspace.files_total:
                 self._report(Health("ready", after.done, after.total))
                 return
-            if (before, parts) == (after, workspace.parts):  # the rest has changed on disk since
+            if before == workspace.state():  # no use trying again until something changes
                 return
             self._read_changes()
 

@@ -38,6 +38,8 @@ def run_jobs(
         return
     # A new Python process would otherwise import from the current folder, which may be the workspace.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # A server that exits in mid-job leaves its locks to the resource tracker, which would complain.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     unfinished: list[Job] = []
     for _ in range(_MAX_CRASHES):
         jobs, unfinished = chain(unfinished, jobs), []

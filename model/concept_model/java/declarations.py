@@ -94,7 +94,11 @@ def parse_file(text: str) -> JavaFile:
         outer = declarations[parent] if enclosing else None
         enclosing.append((declarator.end_byte, len(declarations)))
         declarations.append(found := _describe(lexed, node, declarator, name, parent, outer))
-        shared = (node.child_by_field_name("type") or node).start_byte - node.start_byte
+        shared = (
+            0
+            if declarator is node
+            else (node.child_by_field_name("type") or node).start_byte - node.start_byte
+        )
         allowance -= shared + len(found.source) + len(found.doc) + len(found.remark)
         if allowance < 0:
             raise SourceError("too complex: its declarations repeat too much of its text")

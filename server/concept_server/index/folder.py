@@ -14,6 +14,7 @@ import numpy as np
 from concept_model.bundle import Bundle
 from concept_server.discovery import Stamp
 from concept_server.index import cache, part
+from concept_server.index.heap import release_freed_memory
 from concept_server.index.part import Part, Vectors
 from concept_server.index.segment import Segment
 from concept_server.index.vector_store import VectorStore
@@ -107,6 +108,7 @@ class FolderIndex:
     def _replace(self, old: list[Part]) -> None:
         new = [part.merge(old, self._bundle.manifest)] if any(each.live_files.any() for each in old) else []
         self.parts = [each for each in self.parts if each not in old] + new
+        release_freed_memory()
         if all(self._save(each.segment) for each in new):
             for each in old:
                 self._saved_vectors.pop(each.segment.id, None)

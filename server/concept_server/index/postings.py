@@ -26,18 +26,29 @@ class Postings:
     def merge(cls, parts: list[tuple["Postings", np.ndarray]]) -> "Postings":
         """Joins indexes. Each comes with the new number of each of its rows, or -1 to drop the row."""
         terms = np.unique(np.concatenate([part.terms for part, _ in parts]))
-        places, postings = [], []
-        for part, new_rows in parts:
-            renumbered = part.postings.copy()
-            renumbered["row"] = new_rows[renumbered["row"]]
-            kept = renumbered["row"] >= 0
-            place = terms.searchsorted(part.terms).astype(np.int32)
-            places.append(np.repeat(place, np.diff(part.starts))[kept])
-            postings.append(renumbered[kept])
-        place = np.concatenate(places)
-        counts = np.bincount(place, minlength=len(terms))
-        starts = np.concatenate([[0], counts[counts > 0].cumsum()])
-        return cls(terms[counts > 0], starts, np.concatenate(postings).take(place.argsort(kind="stable")))
+        counts = np.zeros(len(terms), np.int64)
+        kept = [part._renumbered(new_rows) for part, new_rows in parts]
+        for each in kept:
+            counts[terms.searchsorted(each.terms)] += np.diff(each.starts)
+        ends = counts.cumsum()
+        postings = np.empty(counts.sum(), POSTING)
+        # Each part's postings go straight to their places, last part first: no sort, and little memory.
+        free = ends.copy()
+        while kept:
+            each = kept.pop()
+            places, lengths = terms.searchsorted(each.terms), np.diff(each.starts)
+            free[places] -= lengths
+            targets = np.repeat(free[places] - each.starts[:-1], lengths)
+            targets += np.arange(len(targets))
+            postings.put(targets, each.postings)
+        return cls(terms[counts > 0], np.append(0, ends[counts > 0]), postings)
+
+    def _renumbered(self, new_rows: np.ndarray) -> "Postings":
+        rows = new_rows[self.postings["row"]]
+        kept = rows >= 0
+        postings = self.postings.compress(kept)
+        postings["row"] = rows[kept]
+        return Postings(self.terms, np.append(0, kept.cumsum(dtype=np.int32))[self.starts], postings)
 
     def spans(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where the postings of each term start and end. The span of an unknown term is empty."""

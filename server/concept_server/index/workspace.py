@@ -17,6 +17,7 @@ from concept_server.index import cache, embedding, upkeep
 from concept_server.index.builder import Source, build_segment
 from concept_server.index.embedding import EmbeddingJob, Rows
 from concept_server.index.folder import FolderIndex
+from concept_server.index.heap import release_freed_memory
 from concept_server.index.part import Part
 from concept_server.index.segment import File, Segment
 from concept_server.index.snapshot import Snapshot
@@ -80,6 +81,10 @@ class Workspace:
         total = sum(part.size for part in parts)
         return Progress("vectors", total - sum(len(part.missing_rows()) for part in parts), total)
 
+    def state(self) -> object:
+        """Differs whenever the index does, without keeping any of it alive."""
+        return self.vector_progress(), [(part.segment.id, part.size) for part in self.parts]
+
     def read_changes(self) -> Iterator[Progress]:
         """Brings the keyword index up to date with the disk."""
         saved = [(path, file) for path, file in self.unsaved.copy().items() if file.saved]
@@ -134,6 +139,7 @@ class Workspace:
             self._store.put(records)
             for row in part.fill(rows, records):
                 outdated.add((part.segment, part.segment.paths[part.segment.rows["file"][row]]))
+            release_freed_memory()
             yield self.vector_progress()
         for folder in self.folders:
             folder.drop(outdated)
