@@ -103,6 +103,10 @@ class Bundle:
     def has(self, name: str) -> bool:
         return name in self.manifest.checksums
 
+    def verify(self) -> None:
+        for name in (ENCODER, TOKENIZER, *filter(self.has, [GRAPH_NETWORK])):
+            self.read(name)
+
     def read(self, name: str) -> bytes:
         try:
             data = (self.folder / name).read_bytes()

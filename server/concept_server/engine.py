@@ -49,7 +49,7 @@ class Engine:
         self.workspace = Workspace([root.resolve() for root in roots], self.settings, self.bundle)
 
     def load_model(self) -> Encoder:
-        """Searching does this by itself. Call it earlier to be ready sooner, or to fail sooner."""
+        """Searching does this by itself. Call it earlier to be ready sooner."""
         return embedding.embedder_for(self.bundle).encoder
 
     def index(self) -> Iterator[Progress]:

@@ -42,7 +42,6 @@ class LiveIndex:
 
     def search(self, query: str, limit: int) -> Answer:
         # Loading a stored index takes a moment, and an empty first answer would mislead.
-        self.engine.load_model()
         self._has_answers.wait(_FIRST_ANSWER_SECONDS)
         self._has_answers.set()
         current = self._notices == self._notices_read

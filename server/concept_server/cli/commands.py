@@ -106,7 +106,7 @@ def _open_folder(arguments: Namespace) -> Engine:
     if not arguments.path.is_dir():
         raise UserError(f"{arguments.path}: {'not a' if arguments.path.exists() else 'no such'} folder")
     engine = Engine([arguments.path], _settings(arguments))
-    engine.load_model()
+    engine.bundle.verify()  # fail before any indexing
     return engine
 
 
