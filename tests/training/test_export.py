@@ -16,6 +16,7 @@ from concept_model.words import spaced, words
 from concept_training.checkpoint import open_model
 from concept_training.export_check import check_against_torch
 from concept_training.labelled import Project, read_queries
+from concept_training.quantise import _rounded
 from concept_training.vocabulary import prune_vocabulary
 
 GRANITE = "ibm-granite/granite-embedding-small-english-r2"
@@ -102,3 +103,12 @@ def test_an_unknown_model_gets_a_message(tmp_path, capsys):
     assert train("export", tmp_path / "nothing", "--out", tmp_path / "bundle") == 2
     assert "cannot load the model" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_dithering_keeps_changes_smaller_than_an_int8_step():
+    on_grid = np.random.default_rng(1).integers(-60, 60, (400, 50)).astype(np.float32)
+    on_grid[0] = 63
+    nudged = on_grid + np.where(on_grid < 63, 0.1, 0)
+    assert (_rounded(on_grid, 0, 63, dither=True)[0] == on_grid).all()
+    assert (_rounded(nudged, 0, 63, dither=False)[0] == on_grid).all()
+    assert (_rounded(nudged, 0, 63, dither=True)[0] - on_grid).mean() == pytest.approx(0.1, abs=0.01)

@@ -25,7 +25,7 @@ MIN_QUERIES = 20
 _HELD_BACK = 5  # one in five
 _MAX_HELD_PAIRS = 2000
 # What two cores get through in a second; preparing more than a run can use would only delay it.
-_PAIRS_A_SECOND, _DECLARATIONS_A_SECOND = 40, 60
+_PAIRS_A_SECOND = 40
 _CREDITS = ("LICENSE", "NOTICE")
 
 
@@ -99,9 +99,7 @@ def _prepare(
             f"too little to learn from: {tree} has {len(mined)} Javadoc sentences, comments and long method "
             f"names in {len(paths)} files, and adapting needs {MIN_PAIRS}, spread over several files"
         )
-    others = [t for t in triplets if not t.query and t.path not in held_paths]
-    train = labelled + taught + others[: int(_DECLARATIONS_A_SECOND * seconds)]
-    write({"train": train, "dev": [], "test": held}, config.input_form, dropped, out)
+    write({"train": labelled + taught, "dev": [], "test": held}, config.input_form, dropped, out)
     return list(read_triplets(out, "test"))
 
 
@@ -111,11 +109,11 @@ def _config(original: Config, start: Bundle) -> Config:
         layers=0,
         epochs=3,
         batch=32,
-        learning_rate=5e-5,
+        learning_rate=2e-4,
         graph_learning_rate=1e-4,
         freeze_words=True,
-        mix={"javadoc": 1, "summary": 1, "detail": 1, "comment": 1, "name": 1, "labelled": 10},
-        hard_negatives=1,
+        mix={"javadoc": 1, "summary": 1, "detail": 1, "comment": 1, "name": 1, "labelled": 4},
+        hard_negatives=0,  # on a CPU, more steps gain more than harder ones
         hide_words=0.25,
         contrast=1,
         nograph=1,

@@ -49,7 +49,10 @@ def open_model(source: str) -> CCGNN:
         bundle = Bundle.open(folder)
         if not bundle.has(ARCHITECTURE):
             raise BundleError(folder, f"it has no {ARCHITECTURE}, so it cannot be trained further")
-        return _build(bundle.read(ARCHITECTURE), bundle.read(TOKENIZER).decode(), read_weights(bundle))
+        model = _build(bundle.read(ARCHITECTURE), bundle.read(TOKENIZER).decode(), read_weights(bundle))
+        if bundle.manifest.provenance.get("weights") == "int8":
+            model.history.append({"int8 bundle": bundle.manifest.name})
+        return model
     return _pretrained(source)
 
 

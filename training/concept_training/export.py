@@ -34,6 +34,7 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
         condition_tokens=False, base="", teacher="", imitation=0, agreement=0, match_words=0
     )
     prune_vocabulary(model)
+    was_int8 = any("int8 bundle" in step for step in model.history)
     weights = model.state_dict()
     (out / bundle.ARCHITECTURE).write_bytes(msgspec.json.format(msgspec.json.encode(Architecture.of(model))))
     (out / bundle.TOKENIZER).write_bytes(model.tokenizer.to_str().encode())
@@ -46,7 +47,7 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
         for node in network.graph.node:
             node.doc_string = ""  # stack traces, with this machine's paths
         if int8:
-            quantise(network)
+            quantise(network, dither=was_int8)
         onnx.save(network, out / file)
     if ranker:
         (out / bundle.RANKER).write_bytes(ranker)

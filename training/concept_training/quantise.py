@@ -14,8 +14,12 @@ _WEIGHT_LIMIT = 63
 _MIN_TABLE_ROWS = 100
 
 
-def quantise(model: onnx.ModelProto) -> None:
-    """Rewrites, in place, every matrix product with a weight and every look-up in an embedding table."""
+def quantise(model: onnx.ModelProto, dither: bool = False) -> None:
+    """Rewrites, in place, every matrix product with a weight and every look-up in an embedding table.
+
+    Weights that were int8 before a little training would round back to where they were. With `dither`
+    they round up or down at random, in proportion, which keeps small changes on average.
+    """
     graph = model.graph
     weights = {t.name: t for t in graph.initializer if len(t.dims) == 2 and t.data_type == TensorProto.FLOAT}
     added = {
@@ -27,7 +31,7 @@ def quantise(model: onnx.ModelProto) -> None:
     nodes: list[NodeProto] = []
     for node in graph.node:
         if node.op_type == "MatMul" and (name := node.input[1]) in weights:
-            values, scales = _rounded(numpy_helper.to_array(weights[name]), 0, _WEIGHT_LIMIT)
+            values, scales = _rounded(numpy_helper.to_array(weights[name]), 0, _WEIGHT_LIMIT, dither)
             added |= {f"{name}.int8": values, f"{name}.scales": scales[0]}
             nodes += _product(node.input[0], name, node.output[0])
         elif (
@@ -35,7 +39,7 @@ def quantise(model: onnx.ModelProto) -> None:
             and (name := node.input[0]) in weights
             and weights[name].dims[0] >= _MIN_TABLE_ROWS
         ):
-            values, scales = _rounded(numpy_helper.to_array(weights[name]), 1, 127)
+            values, scales = _rounded(numpy_helper.to_array(weights[name]), 1, 127, dither)
             added |= {f"{name}.int8": values, f"{name}.scales": scales}
             nodes += _look_up(name, node.input[1], node.output[0])
         else:
@@ -51,9 +55,10 @@ def quantise(model: onnx.ModelProto) -> None:
         model.opset_import.append(make_opsetid("com.microsoft", 1))
 
 
-def _rounded(weight: np.ndarray, axis: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
+def _rounded(weight: np.ndarray, axis: int, limit: int, dither: bool) -> tuple[np.ndarray, np.ndarray]:
     scales = np.maximum(np.abs(weight).max(axis, keepdims=True), 1e-12) / limit
-    return np.rint(weight / scales).astype(np.int8), scales.astype(np.float32)
+    noise = np.random.default_rng(0).uniform(-0.499, 0.499, weight.shape) if dither else 0
+    return np.rint(weight / scales + noise).astype(np.int8), scales.astype(np.float32)
 
 
 def _product(x: str, weight: str, out: str) -> list[NodeProto]:
