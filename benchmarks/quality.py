@@ -2,19 +2,18 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from concept_server.engine import Engine
-from concept_server.index.snapshot import Snapshot
 from concept_server.ranking.candidates import Retrieval, retrieve
 from concept_server.ranking.query import parse_query
 from concept_server.ranking.results import Result, describe, ranked
 from concept_server.ranking.shortlist import best
 from concept_training.labelled import DEPTH, Project, open_projects
+from concept_training.ranker_examples import with_vectors_only_at
 
 DEV_QUERIES = sorted((Path(__file__).parent / "queries").glob("*.jsonl"))
 Search = Callable[[Engine, str], list[Result]]
@@ -30,9 +29,9 @@ def by_score_alone(score: Callable[[Retrieval], np.ndarray]) -> Search:
 
 
 def before_any_vector(engine: Engine, query: str) -> list[Result]:
-    parts = engine.workspace.parts
-    cold = [replace(p, vectors=replace(p.vectors, ready=np.zeros_like(p.vectors.ready))) for p in parts]
-    return ranked(retrieve(parse_query(query), Snapshot(cold), engine.load_model()), engine.ranker, DEPTH)
+    snapshot = engine.workspace.snapshot()
+    cold = with_vectors_only_at(snapshot, np.zeros_like(snapshot.live))
+    return ranked(retrieve(parse_query(query), cold, engine.load_model()), engine.ranker, DEPTH)
 
 
 SYSTEMS: dict[str, Search | None] = {

@@ -41,8 +41,7 @@ class Encoder:
         return cut(self._tokenizer.encode(text).ids, limit)
 
     def word_ids(self, text: str) -> list[int]:
-        """The tokens of words as they would stand in the middle of a sentence."""
-        return list(self._tokenizer.encode(" " + text, add_special_tokens=False).ids)
+        return word_ids(self._tokenizer, text)
 
     def encode_query(self, query: str) -> np.ndarray:
         ids = self.token_ids(query_text(query, self.settings.input_form), self.settings.max_query_tokens)
@@ -61,6 +60,11 @@ class Encoder:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(["last_hidden_state"], {name: inputs[name] for name in self._inputs})[0]
         return states[:, 0] if self.settings.pooling == "cls" else states.mean(axis=1)
+
+
+def word_ids(tokenizer: Tokenizer, text: str) -> list[int]:
+    """The tokens of words as they would stand in the middle of a sentence."""
+    return list(tokenizer.encode(" " + text, add_special_tokens=False).ids)
 
 
 def query_text(query: str, form: InputForm) -> str:

@@ -57,8 +57,7 @@ class Engine:
         for _ in range(_MAX_PASSES):  # files may change while they are embedded
             yield from self.workspace.read_changes()
             yield from self.workspace.embed()
-            _, done, total = self.workspace.vector_progress()
-            if done == total and self.workspace.files_indexed == self.workspace.files_total:
+            if self.workspace.is_complete():
                 return
         raise UserError("the files keep changing; try again when they are at rest")
 

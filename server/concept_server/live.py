@@ -109,9 +109,9 @@ class LiveIndex:
                         break
                 if self._closed:
                     return
-            after = workspace.vector_progress()
-            if after.done == after.total and workspace.files_indexed == workspace.files_total:
-                self._report(Health("ready", after.done, after.total))
+            if workspace.is_complete():
+                _, done, total = workspace.vector_progress()
+                self._report(Health("ready", done, total))
                 return
             if before == workspace.state():  # no use trying again until something changes
                 return

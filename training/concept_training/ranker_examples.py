@@ -23,7 +23,6 @@ class Example:
     """One query's candidates."""
 
     project: str
-    kind: str
     as_labelled: bool
     """Whether this is a labelled query on the whole, complete index."""
     signals: list[str]
@@ -60,7 +59,6 @@ def _example(project: str, labelled: LabelledQuery, found: Retrieval, as_labelle
     known = signals(found)
     return Example(
         project,
-        labelled.kind,
         as_labelled=as_labelled,
         signals=list(known),
         inputs=np.ascontiguousarray(table(known, list(known), len(found.rows))),
@@ -101,6 +99,11 @@ def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
         ready[best(found.keywords.bm25, int(random.integers(30, 300)), snapshot.columns["place"])] = True
     elif stage == 2:
         ready = (random.random(snapshot.file_count) < random.random())[snapshot.columns["file"]]
+    return with_vectors_only_at(snapshot, ready)
+
+
+def with_vectors_only_at(snapshot: Snapshot, ready: np.ndarray) -> Snapshot:
+    """`ready` is a mask over all rows."""
     masks = np.split(ready, np.cumsum([len(part.segment.rows) for part in snapshot.parts])[:-1])
     pairs = zip(snapshot.parts, masks, strict=True)
     return Snapshot([replace(part, vectors=replace(part.vectors, ready=mask)) for part, mask in pairs])

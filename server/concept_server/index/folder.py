@@ -67,7 +67,8 @@ class FolderIndex:
 
     def compact(self) -> None:
         """Merges small segments, and rewrites those that are mostly outdated."""
-        self._replace([each for each in self.parts if not each.live_files.any()])
+        if dead := [each for each in self.parts if not each.live_files.any()]:
+            self._replace(dead)
         for each in self.parts:
             if each.size < 0.7 * len(each.segment.rows):
                 self._replace([each])

@@ -81,6 +81,11 @@ class Workspace:
         total = sum(part.size for part in parts)
         return Progress("vectors", total - sum(len(part.missing_rows()) for part in parts), total)
 
+    def is_complete(self) -> bool:
+        """Whether every file is read and every declaration has its vector."""
+        _, done, total = self.vector_progress()
+        return done == total and self.files_indexed == self.files_total
+
     def state(self) -> object:
         """Differs whenever the index does, without keeping any of it alive."""
         return self.vector_progress(), [(part.segment.id, part.size) for part in self.parts]

@@ -1,6 +1,7 @@
 """One split of prepared data as token arrays."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from uuid import uuid4
@@ -11,7 +12,7 @@ import xxhash
 from tokenizers import Tokenizer
 
 from concept_model.bundle import EncoderSettings, GraphSettings
-from concept_model.encoder import cut, query_text
+from concept_model.encoder import cut, query_text, word_ids
 from concept_model.graph_inputs import NO_TOKEN, GraphTable
 from concept_training.data.memory import collector_paused
 from concept_training.data.triplet import ORIGINS, Split, check_form, read_triplets
@@ -46,9 +47,9 @@ class Dataset:
         key = xxhash.xxh3_64_hexdigest(msgspec.json.encode([summary.id, tokenizer.to_str(), lengths]))
         file = folder / f"{split}.{key}.npz"
         if not file.exists():
-            partial = folder / f"{uuid4().hex}.npz"
-            np.savez(partial, allow_pickle=False, **_tokenised(folder, split, tokenizer, encoder, graph))
-            partial.replace(file)
+            unfinished = folder / f"{uuid4().hex}.npz"
+            np.savez(unfinished, allow_pickle=False, **_tokenised(folder, split, tokenizer, encoder, graph))
+            unfinished.replace(file)
         with np.load(file, allow_pickle=False) as stored:
             arrays = dict(stored)
         graphs = GraphTable(**{each.name: arrays.pop(each.name) for each in fields(GraphTable)})
@@ -62,10 +63,6 @@ def _tokenised(
     triplets = list(read_triplets(folder, split))
     projects = {name: number for number, name in enumerate(sorted({t.project for t in triplets}))}
     form = encoder.input_form
-
-    def word_ids(text: str) -> list[int]:
-        return tokenizer.encode(" " + text, add_special_tokens=False).ids
-
     return {
         "queries": _ids([query_text(t.query, form) for t in triplets], tokenizer, encoder.max_query_tokens),
         "codes": _ids([t.code for t in triplets], tokenizer, encoder.max_declaration_tokens),
@@ -75,7 +72,7 @@ def _tokenised(
         "query_hashes": _hashes([t.query.lower() for t in triplets]),
         "name_hashes": _hashes([t.name for t in triplets]),
         "place_hashes": _hashes([f"{t.project}/{t.path}:{t.line}" for t in triplets]),
-        **vars(GraphTable.of([t.graph for t in triplets], word_ids, form, graph)),
+        **vars(GraphTable.of([t.graph for t in triplets], partial(word_ids, tokenizer), form, graph)),
     }
 
 
