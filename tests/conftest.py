@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import concept_model  # noqa: F401 - switches telemetry off before a test can import onnxruntime
+
 # Generated examples are the same in every run. HYPOTHESIS_PROFILE=explore looks for new ones.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -16,7 +16,7 @@ _BATCH_TOKENS = 384
 
 def open_session(bundle: Bundle, name: str) -> onnxruntime.InferenceSession:
     """A single-threaded session: one process a core embeds more than one process with many threads."""
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # on Windows, its tracing ignores the variable
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
