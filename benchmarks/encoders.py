@@ -9,7 +9,7 @@ from collections import deque
 from pathlib import Path
 
 from concept_model.java.declarations import parse_file
-from concept_model.java.source import read_source
+from concept_model.source import read_source
 from concept_server.engine import Engine
 
 PEERS = {

@@ -14,7 +14,7 @@ import numpy as np
 from mcp import Client, StdioServerParameters
 
 from concept_model.java.declarations import parse_file
-from concept_model.java.source import read_source
+from concept_model.source import read_source
 from lsp_client import COMMAND, Server
 from speed import HERE, read_queries
 

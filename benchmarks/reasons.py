@@ -7,8 +7,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, median
 
-from concept_model.java.source import read_source
-from concept_model.words import JAVA_KEYWORDS, tokens
+from concept_model.java.keywords import KEYWORDS
+from concept_model.source import read_source
+from concept_model.words import tokens
 from concept_server.engine import Engine
 from concept_server.index.unsaved import UnsavedFile
 from concept_server.ranking.results import Result
@@ -60,7 +61,7 @@ def main() -> None:
                 others = {
                     t for t in tokens(" ".join(code)) if len(t) > 3 and t.lower() not in result.why.lower()
                 }
-                if others := sorted(others - JAVA_KEYWORDS - {result.name}):
+                if others := sorted(others - KEYWORDS - {result.name}):
                     tried.append((_CONTROL, dice.choice(others)))
                 before = score(engine, query, result)
                 for kind, text in tried:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from concept_model.declarations import Declaration
 from concept_model.java.concepts import concept_graph
-from concept_model.java.declarations import Declaration, parse_file
-from concept_model.java.source import read_source
+from concept_model.java.declarations import parse_file
+from concept_model.source import read_source
 from concept_server.engine import Engine
 from concept_server.index import terms
 from concept_server.index.traits import Trait

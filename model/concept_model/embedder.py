@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from concept_model.bundle import Bundle
+from concept_model.declarations import Declaration
 from concept_model.encoder import Encoder
 from concept_model.graph import ConceptGraph
 from concept_model.graph_inputs import PlainGraph
 from concept_model.graph_network import GraphNetwork
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import Declaration
 from concept_model.vectors import to_int8
 
 

@@ -1,12 +1,12 @@
 """What a model reads of a declaration. Training and searching must build it the same way."""
 
 from concept_model.bundle import InputForm
+from concept_model.comments import first_sentence
+from concept_model.declarations import Declaration
 from concept_model.graph import ConceptGraph
-from concept_model.java.concepts import concept_graph
-from concept_model.java.declarations import Declaration
-from concept_model.java.javadoc import first_sentence
-from concept_model.java.kinds import CALLABLE_KINDS, owner_of
-from concept_model.words import JAVA_KEYWORDS, spaced, words
+from concept_model.kinds import CALLABLE_KINDS, owner_of
+from concept_model.languages import LANGUAGES
+from concept_model.words import spaced, words
 
 # No encoder here reads further, so nothing longer is worth tokenising.
 _MAX_WORDS = 256
@@ -21,7 +21,9 @@ def declaration_text(declaration: Declaration, form: InputForm) -> str:
 
 
 def declaration_graph(declaration: Declaration) -> ConceptGraph | None:
-    return concept_graph(declaration.source) if declaration.kind in CALLABLE_KINDS else None
+    if declaration.kind not in CALLABLE_KINDS:
+        return None
+    return LANGUAGES[declaration.language].concept_graph(declaration.source)
 
 
 def concept_text(declaration: Declaration) -> str:
@@ -29,7 +31,7 @@ def concept_text(declaration: Declaration) -> str:
     name, owner = words(declaration.name), words(owner_of(declaration.container))
     summary = words(first_sentence(declaration.doc or declaration.remark))
     code = dict.fromkeys(words(declaration.source[:_MAX_CODE_CHARACTERS]))
-    known = JAVA_KEYWORDS.union(name, ["override"])
+    known = LANGUAGES[declaration.language].keywords.union(name, ["override"])
     rest = [word for word in code if word not in known and len(word) > 1]
     parts = name, owner, summary[:_MAX_SUMMARY_WORDS], rest[:_MAX_WORDS]
     return spaced([word for part in parts for word in (*part, "|")][:-1])

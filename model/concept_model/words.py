@@ -9,13 +9,6 @@ _ASCII_TOKENS = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in 
 # Over a token's shape: `URLs`, the `XML` of `XMLParser`, `Parser` or `parser`, `256`.
 _WORD = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+|0+")
 
-JAVA_KEYWORDS = frozenset(
-    """abstract assert boolean break byte case catch char class const continue default do double else enum
-    extends false final finally float for goto if implements import instanceof int interface long native new
-    null package private protected public return short static strictfp super switch this throw throws
-    transient true try var void volatile while""".split()  # noqa: SIM905
-)
-
 
 def tokens(text: str) -> list[str]:
     """The identifiers, words and numbers of `text`, as written."""

@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from concept_model.bundle import Bundle
+from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.encoder import Encoder
-from concept_model.java.declarations import Declaration, parse_file
-from concept_model.java.source import Position, SourceError
+from concept_model.java.declarations import parse_file
+from concept_model.source import Position, SourceError
 from concept_server.index import embedding
 from concept_server.index.collection import Progress
 from concept_server.index.snapshot import Snapshot

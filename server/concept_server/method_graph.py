@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from concept_model.declarations import Declaration
 from concept_model.graph import ConceptGraph
 from concept_model.java.concepts import concept_graph
-from concept_model.java.declarations import Declaration
-from concept_model.java.source import Position, positions
+from concept_model.source import Position, positions
 from concept_server.ranking.ablation import relation_reason
 from concept_server.ranking.results import Reason
 from concept_server.subject import method_at

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from concept_model.declarations import Declaration
 from concept_model.errors import UserError
-from concept_model.java.declarations import Declaration, parse_file
-from concept_model.java.kinds import CALLABLE_KINDS
-from concept_model.java.lexer import Lexed
-from concept_model.java.source import Position
+from concept_model.java.declarations import parse_file
+from concept_model.java.lexer import lex
+from concept_model.kinds import CALLABLE_KINDS
+from concept_model.source import Position
 from concept_model.words import tokens
 
 Place = tuple[int, int]
@@ -80,7 +81,7 @@ def _between(text: str, start: Place, end: Place) -> str:
 
 def _with_paired_braces(code: str) -> str:
     """A selection may begin or end inside a block, or be an expression."""
-    braces = re.findall(rb"[{}]", Lexed(code.encode(errors="replace")).bare)
+    braces = re.findall(rb"[{}]", lex(code.encode(errors="replace")).bare)
     depths = list(accumulate((1 if brace == b"{" else -1 for brace in braces), initial=0))
     return "{" * -min(depths) + code + "\n;" + "}" * (depths[-1] - min(depths))
 

@@ -1,9 +1,10 @@
 import pytest
 
+from concept_model.comments import comment_text, first_sentence
+from concept_model.declarations import Declaration
 from concept_model.inputs import concept_text
-from concept_model.java.declarations import MAX_SIGNATURE, Declaration, parse_file
-from concept_model.java.javadoc import comment_text, first_sentence
-from concept_model.java.source import Position
+from concept_model.java.declarations import MAX_SIGNATURE, parse_file
+from concept_model.source import Position
 from concept_model.words import words
 
 

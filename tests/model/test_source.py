@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from concept_model.java.declarations import parse_file
-from concept_model.java.source import MAX_FILE_BYTES, SourceError, editor_source, read_source
+from concept_model.source import MAX_FILE_BYTES, SourceError, editor_source, read_source
 
 TEMPLATE = "class Sample {\n    /** %s */\n    int size() { return 1; }\n}\n"
 GERMAN = "Berechnet die Größe für ein Café, natürlich ohne Gewähr."

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
-from concept_model.java.declarations import Declaration
 
 pytest.register_assert_rewrite("workspaces", "editor", "archives")
 

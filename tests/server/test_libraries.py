@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from workspaces import REDIRECTS, indexed, names, refreshed, run, run_json, write
 
 from concept_model.java.declarations import parse_file
-from concept_model.java.source import SourceError
+from concept_model.source import SourceError
 from concept_server.engine import Engine
 from concept_server.index import archive, upkeep
 from concept_server.index.traits import Trait, hidden_from_users, library_file_traits

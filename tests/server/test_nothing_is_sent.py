@@ -48,7 +48,8 @@ class Traced:
     def wait_for(self, text: bytes) -> None:
         seen = b""
         while text not in seen:
-            assert (more := self.process.stdout.read1()), seen
+            more = self.process.stdout.read1()
+            assert more, seen
             seen += more
 
     def internet_sockets(self) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable
 from tree_sitter import Node
 
 from concept_model.graph import ConceptGraph, Edge, GraphNode
-from concept_model.java.lexer import Lexed
+from concept_model.java.lexer import lex
 from concept_model.java.mending import mend
 from concept_model.java.syntax import parse
 
@@ -33,7 +33,7 @@ def concept_graph(method: str) -> ConceptGraph | None:
     if root.has_error:
         root = parse(_IN_ANNOTATION + source + b"\n}")
     if root.has_error:
-        root = parse(_IN_CLASS + mend(Lexed(source)) + b"\n}")
+        root = parse(_IN_CLASS + mend(lex(source)) + b"\n}")
     level = [root]
     for _ in range(4):
         level = [child for node in level for child in node.named_children]

@@ -1,16 +1,18 @@
 """Finds the declarations of a Java file."""
 
 import re
-from dataclasses import dataclass, field
 
 from tree_sitter import Node, Query, QueryCursor
 
-from concept_model.java.javadoc import comment_text
-from concept_model.java.kinds import CALLABLE_KINDS, TYPE_KINDS
-from concept_model.java.lexer import Lexed
+from concept_model.comments import comment_text
+from concept_model.declarations import Declaration, ParsedFile
+from concept_model.java.keywords import KEYWORDS
+from concept_model.java.lexer import lex
 from concept_model.java.mending import parse_mended
-from concept_model.java.source import MAX_FILE_BYTES, Position, SourceError, positions
 from concept_model.java.syntax import JAVA, first_error, parse
+from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
+from concept_model.lexed import Lexed
+from concept_model.source import MAX_FILE_BYTES, SourceError, positions
 
 MAX_NESTING = 50
 MAX_SIGNATURE = 240
@@ -32,46 +34,16 @@ _KIND_OF_NODE = {
 _QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
 # Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
 _ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
+# Over reversed code: starting from the bracket is much faster than trying every word.
+_REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
+_METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
 
-@dataclass(slots=True)
-class Declaration:
-    name: str
-    kind: str
-    container: str
-    """The names of the enclosing declarations, outermost first, joined by dots."""
-    parent: int
-    """The index of the enclosing declaration in the file, or -1."""
-    signature: str
-    modifiers: frozenset[str]
-    """Keywords, and annotations with their `@`."""
-    doc: str
-    remark: str
-    """Ordinary comments before or beside the declaration, which often stand in for Javadoc."""
-    comments: list[str]
-    strings: list[str]
-    source: str
-    """The text as written. For a type it is the header, initialiser blocks and the members' names."""
-    body: str
-    """What follows the signature in `source`, without comments and literals."""
-    start: Position = field(init=False)
-    name_start: Position = field(init=False)
-    end: Position = field(init=False)
-
-
-@dataclass(frozen=True, slots=True)
-class JavaFile:
-    package: str
-    declarations: list[Declaration]
-    error_line: int | None
-    """The 1-based line of the first syntax error. What parses around it is still there."""
-
-
-def parse_file(text: str) -> JavaFile:
+def parse_file(text: str) -> ParsedFile:
     """The declarations of `text`, in order. Its lines must end in `\\n`."""
     source = text.encode(errors="replace")
-    lexed = Lexed(source)
+    lexed = lex(source)
     if _ENDLESS_TYPE.search(lexed.bare):
         raise SourceError("too deep: type arguments are nested over 500 levels")
     root = parse(source)
@@ -116,7 +88,7 @@ def parse_file(text: str) -> JavaFile:
             declarations[index].source += outline
             declarations[index].body += outline
     package = _PACKAGE.search(lexed.bare)
-    return JavaFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
+    return ParsedFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
 
 
 def _find(root: Node) -> list[tuple[Node, Node, Node]]:
@@ -171,7 +143,9 @@ def _describe(
         spans = [(start, end)]
     doc, remark = _doc_and_remark(lexed, start, end)
     comments, strings = lexed.within(spans)
+    body = b" ".join([lexed.bare[max(a, body_start) : b] for a, b in spans]).decode()
     return Declaration(
+        language="Java",
         name=lexed.source[name.start_byte : name.end_byte].decode(),
         kind=kind,
         container=".".join(filter(None, [outer.container, outer.name])) if outer else "",
@@ -183,8 +157,14 @@ def _describe(
         comments=[comment_text(comment) for comment in comments],
         strings=strings,
         source=b" ".join([lexed.source[a:b] for a, b in spans]).decode(),
-        body=b" ".join([lexed.bare[max(a, body_start) : b] for a, b in spans]).decode(),
+        body=body,
+        calls=[] if kind in TYPE_KINDS else sorted(_called_names(body)),
     )
+
+
+def _called_names(code: str) -> set[str]:
+    calls = " ".join(_REVERSED_CALL.findall(code[::-1]))[::-1].split()
+    return {*calls, *_METHOD_REFERENCE.findall(code)} - KEYWORDS
 
 
 def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[str]]:

@@ -1,7 +1,8 @@
-"""Separates comments and string literals from code, also in code that does not parse."""
+"""Finds Java's comments and string literals, also in code that does not parse."""
 
 import re
-from bisect import bisect_left
+
+from concept_model.lexed import Lexed
 
 _PIECE = re.compile(
     rb"""//[^\n]*
@@ -13,81 +14,10 @@ _PIECE = re.compile(
 )
 # A comment that is never closed is being typed, so it ends with its line.
 _PIECE_AFTER_OPEN_COMMENT = re.compile(rb"/\*[^\n]* |" + _PIECE.pattern, _PIECE.flags)
-_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|(.))", re.DOTALL)
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
-class Lexed:
-    """`bare` is `source` with its comments and literals blanked, so the two share their offsets."""
-
-    def __init__(self, source: bytes) -> None:
-        self.source = source
-        self.spans = [piece.span() for piece in _PIECE.finditer(source)]
-        if (
-            self.spans
-            and source.startswith(b"/*", last := self.spans[-1][0])
-            and b"*/" not in source[last + 2 :]
-        ):
-            self.spans[-1:] = [piece.span() for piece in _PIECE_AFTER_OPEN_COMMENT.finditer(source, last)]
-        self._starts = [start for start, _ in self.spans]
-        bare = bytearray(source)
-        for start, end in self.spans:
-            bare[start:end] = source[start:end].translate(_BLANK)
-        self.bare = bytes(bare)
-
-    def unclosed(self) -> list[tuple[int, int]]:
-        """The strings and block comments that lack their end."""
-        ends = {b'"': b'"', b"/*": b"*/"}
-        return [
-            (start, end)
-            for start, end in self.spans
-            for opener, closer in ends.items()
-            if self.source.startswith(opener, start)
-            and not self.source.endswith(closer, start + len(opener), end)
-        ]
-
-    def within(self, spans: list[tuple[int, int]]) -> tuple[list[str], list[str]]:
-        """The comments, and the values of the string literals, that begin inside `spans`."""
-        comments, strings = [], []
-        for span in spans:
-            first, last = (bisect_left(self._starts, offset) for offset in span)
-            for start, end in self.spans[first:last]:
-                text = self.source[start:end].decode(errors="replace")
-                if text[0] == "/":
-                    comments.append(text)
-                elif text[0] == '"':
-                    strings.append(_ESCAPE.sub(_unescape, text.strip('"')))
-        return comments, strings
-
-    def leading_comments(self, offset: int) -> list[str]:
-        """The comments directly before `offset`, less one that trails an earlier line of code."""
-        comments = []
-        for index in range(bisect_left(self._starts, offset) - 1, -1, -1):
-            start, end = self.spans[index]
-            if self.source[start] != ord("/") or self.source[end:offset].strip():
-                break
-            if not self.source.startswith(b"/**", start) and self._follows_code(start):
-                break
-            comments.append(self.source[start:end].decode())
-            offset = start
-        return comments[::-1]
-
-    def trailing_comments(self, offset: int) -> list[str]:
-        """The comment, if any, that follows `offset` on its line."""
-        index = bisect_left(self._starts, offset)
-        if index == len(self.spans):
-            return []
-        start, end = self.spans[index]
-        trails = start - offset < 120 and not self.source[offset:start].strip(b" \t,;")
-        is_comment = self.source[start] == ord("/") and not self.source.startswith(b"/**", start)
-        return [self.source[start:end].decode()] if trails and is_comment else []
-
-    def _follows_code(self, offset: int) -> bool:
-        return bool(self.bare[max(0, offset - 120) : offset].rpartition(b"\n")[2].strip())
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    if escape[1]:
-        character = chr(int(escape[1], 16))
-        return character if character.isprintable() else " "
-    return escape[2] if escape[2] in "\"'\\" else " "
+def lex(source: bytes) -> Lexed:
+    spans = [piece.span() for piece in _PIECE.finditer(source)]
+    if spans and source.startswith(b"/*", last := spans[-1][0]) and b"*/" not in source[last + 2 :]:
+        spans[-1:] = [piece.span() for piece in _PIECE_AFTER_OPEN_COMMENT.finditer(source, last)]
+    return Lexed(source, spans)

@@ -6,8 +6,9 @@ from itertools import islice, pairwise
 
 from tree_sitter import Node
 
-from concept_model.java.lexer import Lexed
+from concept_model.java.lexer import lex
 from concept_model.java.syntax import first_error, parse
+from concept_model.lexed import Lexed
 
 _BRACKET = re.compile(rb"[{}()\[\]]")
 _OPENER_OF = {b"}": b"{", b")": b"(", b"]": b"["}
@@ -24,7 +25,7 @@ def parse_mended(lexed: Lexed) -> Node:
     if not cautious.has_error:
         return cautious
     count = min(_MAX_GUESSES, _MAX_GUESSED_BYTES // len(lexed.source))
-    trees = (parse(mend(Lexed(guess))) for guess in islice(_guesses(lexed, first_error(cautious)), count))
+    trees = (parse(mend(lex(guess))) for guess in islice(_guesses(lexed, first_error(cautious)), count))
     return next((tree for tree in trees if not tree.has_error), cautious)
 
 

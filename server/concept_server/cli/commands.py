@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from concept_model.errors import UserError
-from concept_model.java.source import SourceError, read_source
+from concept_model.source import SourceError, read_source
 from concept_server.cli import indexing, terminal
 from concept_server.cli.location import parse_location
 from concept_server.engine import Answer, Detail, Engine, check_limit

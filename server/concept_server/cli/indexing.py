@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from concept_model.errors import UserError
-from concept_model.java.source import decode_source
+from concept_model.source import decode_source
 from concept_server.cli import terminal
 from concept_server.engine import Engine
 from concept_server.index.collection import Collection

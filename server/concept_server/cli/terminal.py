@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from concept_model.graph import ConceptGraph
-from concept_model.java.source import SourceError
+from concept_model.source import SourceError
 from concept_server.dependencies.found import by_command
 from concept_server.index.collection import Progress
 from concept_server.ranking.results import Result

@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from concept_model.java.source import SourceError, decode_source
+from concept_model.source import SourceError, decode_source
 from concept_server.discovery import Skipped, stamp_of
 
 _LARGEST_FILE = 2_000_000

@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from concept_model.java.lexer import Lexed
-from concept_model.java.source import SourceError, check_size, decode_source
+from concept_model.java.lexer import lex
+from concept_model.source import SourceError, check_size, decode_source
 from concept_server.discovery import Stamp, stamp_of
 
 MAX_FILES = 200_000
@@ -135,7 +135,7 @@ def _exports(archive: Path, module_files: list[str]) -> dict[str, set[str]]:
     exports = {}
     for name in module_files:
         with suppress(SourceError):
-            code = Lexed(decode_source(read_entry(archive, name)).encode(errors="replace")).bare
+            code = lex(decode_source(read_entry(archive, name)).encode(errors="replace")).bare
             packages = _EXPORTS.findall(code.decode(errors="replace"))
             exports[name.rpartition("/")[0]] = {package.replace(".", "/") for package in packages}
     return exports

@@ -4,10 +4,12 @@ import msgspec
 import numpy as np
 import xxhash
 
-from concept_model.java.declarations import Declaration, JavaFile, parse_file
-from concept_model.java.javadoc import first_sentence
-from concept_model.java.kinds import CALLABLE_KINDS, KINDS, TYPE_KINDS, owner_of
-from concept_model.java.source import SourceError
+from concept_model.comments import first_sentence
+from concept_model.declarations import Declaration, ParsedFile
+from concept_model.java.declarations import parse_file
+from concept_model.kinds import CALLABLE_KINDS, KINDS, owner_of
+from concept_model.languages import LANGUAGES
+from concept_model.source import SourceError
 from concept_model.words import split_token, tokens, words
 from concept_server.index import terms, usage
 from concept_server.index.archive import EntryStamp
@@ -64,7 +66,7 @@ class _Builder:
         self._names: set[str] = set()
         self._prose: set[str] = set()
 
-    def add_from_library(self, file: File, parsed: JavaFile, text: str) -> None:
+    def add_from_library(self, file: File, parsed: ParsedFile, text: str) -> None:
         traits = library_file_traits(file.path, parsed.package, bool(EntryStamp(*file.stamp).internal))
         self.add(
             file, parsed, [traits | Trait.INTERNAL * each for each in hidden_from_users(parsed.declarations)]
@@ -72,7 +74,7 @@ class _Builder:
         if parsed.declarations:
             self._terms[-1] += usage.used_by(text, parsed)
 
-    def add(self, file: File, parsed: JavaFile, traits: list[int]) -> None:
+    def add(self, file: File, parsed: ParsedFile, traits: list[int]) -> None:
         package = parsed.package.rpartition(".")[2]
         constants = message_constants(parsed.declarations)
         for index, declaration in enumerate(parsed.declarations):
@@ -95,9 +97,7 @@ class _Builder:
 
     def _index(self, d: Declaration, package: str, constants: dict[str, list[str]]) -> Entry:
         """Adds the declaration's terms, slot by slot."""
-        body, strings, calls = tokens(d.body), d.strings, []
-        if d.kind not in TYPE_KINDS:
-            calls = sorted(terms.called_names(d.body))
+        body, strings, keywords = tokens(d.body), d.strings, LANGUAGES[d.language].keywords
         if constants and d.kind in CALLABLE_KINDS:  # people look for where a message is used
             used = sorted(constants.keys() & body)[:_MAX_CONSTANTS]
             strings = strings + [text for name in used for text in constants[name]]
@@ -106,7 +106,7 @@ class _Builder:
         header = d.signature.replace(d.name, "", 1).partition("=")[0]
         annotations = " ".join(d.modifiers).replace("@Override", "")
         others = [terms.name_term(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
-        others += map(terms.call_term, calls)
+        others += map(terms.call_term, d.calls)
         for message in messages:
             others += terms.phrase_terms(words(message))
         self._terms += (
@@ -114,8 +114,8 @@ class _Builder:
             terms.text_terms(d.container + " " + package),
             self._prose_terms(summary),
             self._prose_terms(d.doc.removeprefix(summary)),
-            b"".join(map(terms.code_terms, tokens(header + " " + annotations))),
-            b"".join(map(terms.code_terms, body)),
+            terms.code_terms(tokens(header + " " + annotations), keywords),
+            terms.code_terms(body, keywords),
             self._prose_terms(" ".join([d.remark, *d.comments])),
             self._prose_terms(" ".join(strings)),
             b"".join(others),
@@ -123,7 +123,7 @@ class _Builder:
         self._names.add(d.name)
         where, identifiers = (d.start, d.name_start, d.end), " ".join(dict.fromkeys(body))
         return Entry(
-            d.name, d.container, d.signature, summary, *where, calls, messages, identifiers, len(d.doc)
+            d.name, d.container, d.signature, summary, *where, d.calls, messages, identifiers, len(d.doc)
         )
 
     def _prose_terms(self, text: str) -> bytes:

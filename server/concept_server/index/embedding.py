@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from concept_model.bundle import Bundle
+from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.inputs import declaration_graph
-from concept_model.java.declarations import Declaration, parse_file
-from concept_model.java.source import SourceError
+from concept_model.java.declarations import parse_file
+from concept_model.source import SourceError
 from concept_server.index.builder import content_key
 from concept_server.index.part import Part
 from concept_server.index.sketch import sketch

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from concept_model.bundle import Bundle
-from concept_model.java.source import SourceError
+from concept_model.source import SourceError
 from concept_server.dependencies.found import Library
 from concept_server.discovery import Skipped, Stamp
 from concept_server.index import embedding

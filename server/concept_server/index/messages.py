@@ -2,7 +2,7 @@
 
 import re
 
-from concept_model.java.declarations import Declaration
+from concept_model.declarations import Declaration
 
 _PLACEHOLDER = re.compile(r"%[-+#\d.$,]{0,8}[a-zA-Z]|\{[\w,#.]{0,20}\}")
 _MAX_CHARACTERS = 300

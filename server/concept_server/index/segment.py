@@ -8,7 +8,7 @@ from uuid import uuid4
 import msgspec
 import numpy as np
 
-from concept_model.java.source import Position
+from concept_model.source import Position
 from concept_server.discovery import Stamp
 from concept_server.index.postings import Postings
 

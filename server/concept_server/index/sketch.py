@@ -7,7 +7,7 @@ import numpy as np
 import xxhash
 
 from concept_model.graph import ConceptGraph
-from concept_model.words import JAVA_KEYWORDS
+from concept_model.java.keywords import KEYWORDS as JAVA_KEYWORDS
 
 HASHES = 32
 SIZE = 2 * HASHES

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from concept_model.java.source import SourceError, decode_source, editor_source, read_source
+from concept_model.source import SourceError, decode_source, editor_source, read_source
 from concept_server.discovery import Stamp
 from concept_server.index import cache
 from concept_server.index.archive import EntryStamp, read_entry

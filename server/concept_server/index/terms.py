@@ -1,14 +1,13 @@
 """What the keyword index holds: which terms a declaration has, and in which fields."""
 
-import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import Stemmer
 import xxhash
 
-from concept_model.words import JAVA_KEYWORDS, split_token, tokens, words
+from concept_model.words import split_token, tokens, words
 
 
 class Field(IntEnum):
@@ -26,10 +25,6 @@ class Field(IntEnum):
 FIELD_WEIGHTS = (4.0, 1.0, 2.0, 0.6, 0.7, 0.6, 1.0, 1.0)
 FIELD_LENGTHS = (4.0, 4.0, 12.0, 30.0, 8.0, 60.0, 25.0, 20.0)
 
-# Over reversed code: starting from the bracket is much faster than trying every word.
-_REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
-_METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
-
 
 @lru_cache(maxsize=1 << 15)
 def word_term(word: str) -> bytes:
@@ -41,11 +36,6 @@ def word_term(word: str) -> bytes:
 def name_term(*names: str) -> bytes:
     """For a whole name in any letter case, alone or after its class."""
     return _term("=" + ".".join(map(squash, names)))
-
-
-def called_names(code: str) -> set[str]:
-    calls = " ".join(_REVERSED_CALL.findall(code[::-1]))[::-1].split()
-    return {*calls, *_METHOD_REFERENCE.findall(code)} - JAVA_KEYWORDS
 
 
 @lru_cache(maxsize=1 << 15)
@@ -78,9 +68,8 @@ def token_terms(token: str) -> bytes:
     return b"".join(terms)
 
 
-@lru_cache(maxsize=1 << 17)
-def code_terms(token: str) -> bytes:
-    return b"" if token in JAVA_KEYWORDS else token_terms(token)
+def code_terms(code_tokens: list[str], keywords: frozenset[str]) -> bytes:
+    return b"".join(map(token_terms, filterfalse(keywords.__contains__, code_tokens)))
 
 
 @lru_cache(maxsize=1 << 10)

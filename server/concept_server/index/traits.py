@@ -3,8 +3,8 @@
 import re
 from enum import IntFlag, auto
 
-from concept_model.java.declarations import Declaration
-from concept_model.java.kinds import CALLABLE_KINDS, TYPE_KINDS
+from concept_model.declarations import Declaration
+from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|src/(?:it|\w*[a-z]Test|test\w+))/")
 _TEST_IMPORT = re.compile(r"^import\s+(?:static\s+)?(?:org\.junit|junit\.framework|org\.testng)\.", re.M)

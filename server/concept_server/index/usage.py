@@ -2,7 +2,7 @@
 
 import re
 
-from concept_model.java.declarations import JavaFile
+from concept_model.declarations import ParsedFile
 from concept_model.words import tokens
 from concept_server.index.terms import use_term
 
@@ -10,7 +10,7 @@ _IMPORTED_PACKAGE = re.compile(r"^import\s+(?:static\s+)?((?:[a-z_]\w*+\.)++)", 
 _MEMBER = re.compile(r"\b([A-Z]\w*+)[.#](\w++)")
 
 
-def used_by(text: str, parsed: JavaFile) -> bytes:
+def used_by(text: str, parsed: ParsedFile) -> bytes:
     """A term for each thing that a file names. Members count in Javadoc too, which recommends them."""
     code = " ".join([part for d in parsed.declarations for part in (d.signature, d.body)])
     packages = ["java.lang.", *_IMPORTED_PACKAGE.findall(text)]

@@ -7,7 +7,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from concept_model.java.source import Position
+from concept_model.source import Position
 from concept_server.engine import Answer
 from concept_server.method_graph import MethodGraph
 from concept_server.ranking.results import Reason, Result

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from concept_model.errors import UserError
-from concept_model.java.source import SourceError
+from concept_model.source import SourceError
 from concept_server.engine import Detail
 from concept_server.lsp import similar
 from concept_server.lsp.convert import Json, local_path

@@ -15,7 +15,7 @@ from pygls.exceptions import JsonRpcParseError
 from pygls.lsp.server import LanguageServer
 
 from concept_model.errors import UserError
-from concept_model.java.source import SourceError, editor_source, read_source
+from concept_model.source import SourceError, editor_source, read_source
 from concept_server.engine import Engine
 from concept_server.health import Health
 from concept_server.live import LiveIndex

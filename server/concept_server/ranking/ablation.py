@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.graph import ConceptGraph, Edge
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import Declaration
 from concept_model.words import tokens
 from concept_server.ranking.keywords import STOP_WORDS
 from concept_server.ranking.reasons import spelt_in

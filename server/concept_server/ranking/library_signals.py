@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from concept_model.java.kinds import owner_of
+from concept_model.kinds import owner_of
 from concept_server.index import usage
 from concept_server.index.terms import use_term
 from concept_server.ranking.candidates import Retrieval

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from concept_model.errors import UserError
-from concept_model.java.kinds import KINDS, TYPE_KINDS
+from concept_model.kinds import KINDS, TYPE_KINDS
 from concept_model.words import words
 
 MAX_QUERY_CHARACTERS = 10_000

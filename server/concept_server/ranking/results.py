@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from concept_model.java.kinds import KINDS
-from concept_model.java.source import Position
+from concept_model.kinds import KINDS
+from concept_model.source import Position
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.sources import Origin, Source
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from concept_model.java.kinds import KINDS
+from concept_model.kinds import KINDS
 from concept_server.index.postings import run_starts
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.traits import Trait

@@ -8,7 +8,7 @@ import re
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from concept_model.java.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.kinds import KINDS, TYPE_KINDS, owner_of
 from concept_model.vectors import cosines
 from concept_server.index.terms import Field
 from concept_server.index.traits import UNLIKELY, Trait

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.graph import ConceptGraph, GraphNode
 from concept_model.inputs import declaration_graph
-from concept_model.java.declarations import Declaration
-from concept_model.java.kinds import CALLABLE_KINDS, KINDS
+from concept_model.kinds import CALLABLE_KINDS, KINDS
 from concept_model.vectors import cosines
 from concept_model.words import tokens
 from concept_server.index import sketch, terms

@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 
 from concept_model.bundle import InputForm
+from concept_model.comments import comment_text, first_sentence
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
 from concept_model.java.declarations import parse_file
-from concept_model.java.javadoc import comment_text, first_sentence
-from concept_model.java.kinds import CALLABLE_KINDS
-from concept_model.java.source import SourceError, editor_source
+from concept_model.kinds import CALLABLE_KINDS
+from concept_model.source import SourceError, editor_source
 from concept_training.data.mining import query_problem
 from concept_training.data.triplet import MAX_NODES, Split, Triplet
 from concept_training.jsonl import read_jsonl

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from concept_model.bundle import InputForm
+from concept_model.declarations import Declaration
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import Declaration, parse_file
-from concept_model.java.source import SourceError, read_source
+from concept_model.java.declarations import parse_file
+from concept_model.source import SourceError, read_source
 from concept_server.discovery import scan
 from concept_server.index.traits import Trait, file_traits
 from concept_server.settings import Settings
