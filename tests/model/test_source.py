@@ -26,6 +26,7 @@ def read(folder: Path, data: bytes) -> str:
         ("ascii", "a +AGE- b ~{ c ~}"),
         ("cp1251", "Вычисляет размер заказа и возвращает его вызывающему методу."),
         ("shift_jis", "注文の大きさを計算して、呼び出し元に返します。"),
+        ("iso2022_jp", "注文の大きさを計算して、呼び出し元に返します。"),
         ("gbk", "计算订单的大小，并且把结果返回给调用这个方法的程序。"),
     ],
 )
@@ -56,6 +57,12 @@ def test_an_empty_file_is_empty_text(tmp_path: Path) -> None:
 def test_a_binary_file_is_refused(tmp_path: Path) -> None:
     with pytest.raises(SourceError, match="binary"):
         read(tmp_path, b"\xca\xfe\xba\xbe\0\0\0A" + bytes(range(256)) * 20)
+
+
+@pytest.mark.parametrize("literal", ["\x1b[31m\x1b[1m\x1b[0m", "8=FIX\x019=5\x0135=0\x01", "\x07\x08\x1a"])
+def test_control_characters_in_a_short_class_are_text(tmp_path: Path, literal: str) -> None:
+    text = f'class A {{ String s = "{literal}"; }}'
+    assert read(tmp_path, text.encode()) == text
 
 
 def test_the_size_limit(tmp_path: Path) -> None:
