@@ -15,6 +15,7 @@ from concept_model.embedder import Embedder
 from concept_model.encoder import Encoder
 from concept_model.java.declarations import parse_file
 from concept_model.source import Position, SourceError
+from concept_server.files.walking import check_excludes
 from concept_server.index import embedding
 from concept_server.index.collection import Progress
 from concept_server.index.snapshot import Snapshot
@@ -60,6 +61,7 @@ class Engine:
 
     def __init__(self, roots: list[Path], settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
+        check_excludes(self.settings.exclude)
         self.bundle = Bundle.open(self.settings.model_folder)
         self.ranker = Ranker.load(self.bundle)
         self.scopes = Scopes([root.resolve() for root in roots], self.settings, self.bundle)

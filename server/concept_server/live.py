@@ -33,7 +33,7 @@ class LiveIndex:
         self._has_answers = threading.Event()
         self._backlog = Backlog()
         self._rebuild = self._closed = False
-        self._watcher = Watcher(self._roots, self._changed.set)
+        self._watcher = Watcher(self._changed.set)
         self.notice_change()
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._thread.start()
@@ -62,8 +62,6 @@ class LiveIndex:
 
     def set_roots(self, roots: list[Path]) -> None:
         self._roots = [root.resolve() for root in roots]
-        self._watcher.close()
-        self._watcher = Watcher(self._roots, self._changed.set)
         self.notice_change()
 
     def rebuild(self) -> None:
@@ -145,6 +143,7 @@ class LiveIndex:
             if self._closed:
                 return
             self._step(step)
+        self._watcher.follow(workspace.scans)
         self._libraries.notice_change()
         self._backlog.done(notices)
         self._has_answers.set()

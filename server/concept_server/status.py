@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from concept_server.dependencies.found import Library, Missing
-from concept_server.discovery import Skipped, left_out
 from concept_server.engine import Engine
+from concept_server.files.skipped import Skipped, left_out
 from concept_server.index.collection import Collection
 from concept_server.index.sources import Origin
 from concept_server.ranking.query import Scope

@@ -218,3 +218,10 @@ def test_a_damaged_model_is_refused_before_any_indexing(
     (model / file).write_bytes(b"damaged")
     code, _, err = cli("status", "--model", model)
     assert (code, f"{file} is damaged" in err, cache.exists()) == (2, True, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["search", REDIRECTS], ["status", "--json"], ["--version"]], ids=str)
+def test_a_full_standard_output_is_named(shop: Path, arguments: list[str]) -> None:
+    done = run(*arguments, cwd=shop, before="import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1)")
+    assert (done.returncode, done.stderr) == (2, "concept-search: cannot go on: No space left on device\n")

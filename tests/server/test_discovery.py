@@ -4,9 +4,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from workspaces import write
+from workspaces import indexed, names, run, write
 
-from concept_server.discovery import left_out, scan
+from concept_server.files.discovery import scan
+from concept_server.files.skipped import left_out
 from concept_server.settings import Settings
 
 NOBODY = 65534
@@ -72,8 +73,16 @@ def test_excludes(tmp_path: Path) -> None:
     assert reasons(tmp_path, exclude=exclude) == {"ADto.java": "excluded", "old": "excluded"}
 
 
-def test_a_bad_exclude_spoils_no_other(tmp_path: Path) -> None:
-    assert found(touch(tmp_path, "A.java", "B.java"), exclude=("[z-a]", "B.java")) == {"A.java"}
+@pytest.mark.parametrize("pattern", ["[z-a]", "[ab", "{", "!A.java", "../other"])
+def test_a_pattern_that_cannot_work_is_refused(tmp_path: Path, pattern: str) -> None:
+    done = run("search", "a", touch(tmp_path, "A.java"), "--exclude", "*.txt", "--exclude", pattern)
+    assert (done.returncode, f"the exclude pattern {pattern} " in done.stderr) == (2, True)
+
+
+def test_a_path_as_a_shell_completes_it_is_excluded(tmp_path: Path) -> None:
+    touch(tmp_path, "old/B.java", "sub/old/C.java")
+    for pattern in ("./old", "./old/", os.path.join(".", "old", ""), str(tmp_path / "old")):
+        assert found(tmp_path, exclude=(pattern,)) == {"sub/old/C.java"}, pattern
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
@@ -130,3 +139,37 @@ def test_links_and_pipes_are_reported_and_not_followed(tmp_path: Path) -> None:
 
 def test_a_missing_root_is_empty(tmp_path: Path) -> None:
     assert found(tmp_path / "gone") == set()
+
+
+def test_what_eclipse_copies_to_its_output_is_skipped(tmp_path: Path) -> None:
+    def classpath(*entries: str) -> str:
+        return "<classpath>" + "".join(f"<classpathentry {entry}/>" for entry in entries) + "</classpath>"
+
+    kept = [
+        "a/src/A.java",
+        "b/test/B.java",
+        "beside/src/C.java",
+        "gradle/src/main/D.java",
+        "gradle/bin/Run.java",
+    ]
+    touch(tmp_path, *kept, "a/bin/src/A.java", "b/out/tests/B.java", "gradle/bin/main/D.java")
+    files = {
+        ".gitignore": ".classpath",
+        "a/.classpath": classpath('kind="src" path="src"', 'path="bin/" kind="output"'),
+        "b/.classpath": classpath('kind="src" output="out/tests" path="test"', 'kind="output" path=""'),
+        "beside/.classpath": classpath('kind="src" path="src"', 'kind="output" path="src"'),
+    }
+    assert found(write(tmp_path, files)) == set(kept)
+    assert reasons(tmp_path) == dict.fromkeys(["a/bin", "b/out/tests", "gradle/bin/main"], "build output")
+    assert found(tmp_path / "a") == {"src/A.java"}
+
+
+@pytest.mark.parametrize("folder", ["", "src", "src/main", "src/main/java", "src/main/java/net"])
+def test_a_file_is_a_test_or_not_wherever_the_search_starts(tmp_path: Path, folder: str) -> None:
+    files = {
+        "src/main/java/net/SpeedTest.java": "class SpeedTest {}",
+        "src/test/java/net/Stub.java": "class Stub {}",
+    }
+    write(tmp_path, files)
+    assert names(indexed(tmp_path / folder), "SpeedTest tests:no") == ["SpeedTest"]
+    assert names(indexed(tmp_path / folder.replace("main", "test")), "Stub tests:only") == ["Stub"]

@@ -14,7 +14,8 @@ from workspaces import REDIRECTS, indexed, names, refreshed, run, run_json, writ
 from concept_model.java.declarations import parse_file
 from concept_model.source import SourceError
 from concept_server.engine import Engine
-from concept_server.index import archive, upkeep
+from concept_server.files import archive
+from concept_server.index import upkeep
 from concept_server.index.traits import Trait, hidden_from_users, library_file_traits
 from concept_server.settings import Settings
 from concept_server.status import status_of

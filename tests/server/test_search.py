@@ -4,6 +4,7 @@ import pytest
 from workspaces import ARCHIVE, FETCHER, REDIRECTS, SHOP, indexed, names, write
 
 from concept_server.engine import MAX_RESULTS, Engine
+from concept_server.files.versions import FileVersion
 from concept_server.index.traits import Trait, file_traits
 from concept_server.ranking.query import QueryError
 
@@ -131,7 +132,7 @@ def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
 
 
 def test_a_file_that_reads_differently_under_the_same_stamp_is_indexed_again(tmp_path, monkeypatch) -> None:
-    monkeypatch.setattr("concept_server.discovery.stamp_of", lambda info: (1, 1, 1))
+    monkeypatch.setattr(FileVersion, "of", lambda *_: FileVersion(1))
     list(Engine([write(tmp_path, {"A.java": "class A { void before() {} }"})]).workspace.read_changes())
     write(tmp_path, {"A.java": "class A { void after() {} }"})
     assert names(indexed(tmp_path), "kind:method after") == ["after"]

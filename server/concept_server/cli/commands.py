@@ -14,6 +14,7 @@ from concept_model.errors import UserError
 from concept_model.source import SourceError, read_source
 from concept_server.cli import indexing, terminal
 from concept_server.cli.location import parse_location
+from concept_server.cli.text import note
 from concept_server.engine import Answer, Detail, Engine, check_limit
 from concept_server.index import cache, upkeep
 from concept_server.method_graph import graph_at
@@ -48,9 +49,7 @@ def index(arguments: Namespace) -> bool:
     indexing.build_vectors(engine, arguments.scope)
     collections = engine.scopes.collections(arguments.scope)
     files = sum(not file.skipped for each in collections for _, file in each.files())
-    terminal.note(
-        f"indexed {sum(c.vector_progress().total for c in collections):,} declarations in {files:,} files"
-    )
+    note(f"indexed {sum(c.vector_progress().total for c in collections):,} declarations in {files:,} files")
     return True
 
 
@@ -85,7 +84,7 @@ def graph(arguments: Namespace) -> bool:
 
 
 def clear(_: Namespace) -> bool:
-    terminal.note(f"removed {upkeep.clear() / 1e6:,.1f} MB from {cache.cache_folder().parent}")
+    note(f"removed {upkeep.clear() / 1e6:,.1f} MB from {cache.cache_folder().parent}")
     return True
 
 
@@ -141,9 +140,9 @@ def _show(answer: Answer, engine: Engine, scope: Scope | None, arguments: Namesp
     else:
         terminal.print_results(answer.results, arguments.path)
     if not answer.complete:
-        terminal.note(indexing.what_is_missing(engine, scope))
+        note(indexing.what_is_missing(engine, scope))
     if not answer.results:
-        terminal.note("nothing matches")
+        note("nothing matches")
     return bool(answer.results)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from concept_model.errors import UserError
 from concept_model.source import decode_source
 from concept_server.cli import terminal
+from concept_server.cli.text import note
 from concept_server.engine import Engine
 from concept_server.index.collection import Collection
 from concept_server.index.libraries import Libraries
@@ -69,19 +70,21 @@ def read_files(engine: Engine, scope: Scope | None) -> None:
 def read_folder(arguments: Namespace, scope: Scope | None) -> Engine:
     engine = open_folder(arguments)
     read_files(engine, scope)
-    collections, note = engine.scopes.collections(scope), engine.scopes.note(scope)
+    if arguments.command == "index" and scope != "libraries":
+        engine.workspace.purge()
+    collections, lacks = engine.scopes.collections(scope), engine.scopes.note(scope)
     unreadable = unreadable_files(collections)
     if sum(each.files_total for each in collections) == len(unreadable):
         reasons = Counter(skipped.reason for skipped in status_of(engine, scope).skipped)
         details = ", ".join(f"{reason} ({count})" for reason, count in reasons.items())
         where = "its libraries" if scope == "libraries" else arguments.path
-        problems = note or (details and f"skipped: {details}")
+        problems = lacks or (details and f"skipped: {details}")
         raise UserError(f"no Java files to search in {where}" + (problems and f"; {problems}"))
     if unreadable:
         others = f", and {len(unreadable) - 1} more; see `concept-search status`" if unreadable[1:] else ""
-        terminal.note(f"skipped {unreadable[0].path} ({unreadable[0].reason}){others}")
-    if note:
-        terminal.note(note)
+        note(f"skipped {unreadable[0].path} ({unreadable[0].reason}){others}")
+    if lacks:
+        note(lacks)
     return engine
 
 

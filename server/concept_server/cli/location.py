@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from concept_model.errors import UserError
-from concept_server.discovery import scan
+from concept_server.files.discovery import scan
 from concept_server.settings import Settings
 
 # `A.java:12`, `A.java:12-20`, `A.java:12:5`, javac's `A.java:12:` and Maven's `A.java:[12,5]`.

@@ -1,6 +1,7 @@
 """`concept-search`: arguments in, an exit code out. Commands are imported late, to start quickly."""
 
 import argparse
+import errno
 import io
 import logging
 import os
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 from concept_model.errors import UserError
+from concept_server.cli.text import note
 
 FOUND, NOT_FOUND, ERROR, INTERRUPTED = 0, 1, 2, 130
 
@@ -99,26 +101,38 @@ def _arguments() -> argparse.Namespace:
 def main() -> int:
     # The matrices of a query are small: BLAS threads would only fight the indexing workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = _arguments()
     logging.basicConfig(format="concept-search: %(message)s")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    from concept_server.cli import commands, terminal
-
     try:
-        found = getattr(commands, arguments.command)(arguments)
-        if not sys.stdout.closed:
-            sys.stdout.flush()
+        try:
+            return _run(_arguments())
+        finally:
+            if sys.stdout and not sys.stdout.closed:
+                sys.stdout.flush()
     except UserError as error:
-        terminal.note(str(error))
-        return ERROR
+        return _fail(str(error))
     except KeyboardInterrupt:
-        terminal.note("interrupted; the work done so far is kept")
-        return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return FOUND
+        return _fail("interrupted; the work done so far is kept", INTERRUPTED)
+    except MemoryError:
+        return _fail("out of memory; try fewer --workers, or a smaller folder")
+    except OSError as error:
+        # Python would otherwise try again to write what is left, as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        # Windows reports a closed pipe as an invalid argument.
+        is_closed = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        return FOUND if is_closed else _fail(f"cannot go on: {error.strerror or error}")
     except Exception:
         logging.exception("internal error")
         return ERROR
-    return FOUND if found else NOT_FOUND
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    from concept_server.cli import commands
+
+    return FOUND if getattr(commands, arguments.command)(arguments) else NOT_FOUND
+
+
+def _fail(message: str, code: int = ERROR) -> int:
+    note(message)
+    return code

@@ -1,8 +1,6 @@
 """What people read in a terminal."""
 
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -10,6 +8,7 @@ from pathlib import Path
 
 from concept_model.graph import ConceptGraph
 from concept_model.source import SourceError
+from concept_server.cli.text import inert, styled
 from concept_server.dependencies.found import by_command
 from concept_server.index.collection import Progress
 from concept_server.ranking.results import Result
@@ -19,10 +18,6 @@ _PREVIEW_LINES = 2
 _BOLD, _DIM, _GREEN, _MAGENTA, _CYAN = "1", "2", "32", "35", "36"
 _BARS = {"files": "Reading files", "vectors": "Building vectors"}
 _BAR = "{l_bar}{bar}| {n:,} of {total:,}, {remaining} left"
-
-
-def note(message: str) -> None:
-    print(f"concept-search: {_inert(message)}", file=sys.stderr)
 
 
 def show_progress(steps: Iterator[Progress]) -> None:
@@ -41,24 +36,24 @@ def print_results(results: list[Result], folder: Path) -> None:
     width = max(shutil.get_terminal_size((120, 0)).columns - 4, 40)
     for result in results:
         # Relative to the current folder, so that the terminal can open it.
-        location = _styled(f"{folder / result.usable_path}:{result.name_start.line + 1}", _MAGENTA)
+        location = styled(f"{folder / result.usable_path}:{result.name_start.line + 1}", _MAGENTA)
         if result.origin.library:  # its path is long, and says little
-            print(_styled(result.title, _BOLD), _styled(result.library_label, _CYAN), sep="  ")
+            print(styled(result.title, _BOLD), styled(result.library_label, _CYAN), sep="  ")
             print("    " + location)
         else:
-            print(location, _styled(result.title, _BOLD), sep="  ")
-        print("    " + _inert(_cut(result.signature, width)))
+            print(location, styled(result.title, _BOLD), sep="  ")
+        print("    " + inert(_cut(result.signature, width)))
         for line in _preview(result):
-            print("    " + _styled(_cut(line, width), _DIM))
+            print("    " + styled(_cut(line, width), _DIM))
         if result.why:
-            print("    " + _styled(f"why: {result.why}", _GREEN))
+            print("    " + styled(f"why: {result.why}", _GREEN))
         for line in _share_table(result.shares or {}):
             print("    " + _cut(line, width))
         print()
 
 
 def print_status(status: Status, libraries: LibraryStatus) -> None:
-    print(f"Model         {_inert(status.model)}")
+    print(f"Model         {inert(status.model)}")
     print(f"Files         {status.files:,}")
     print(f"Declarations  {status.declarations:,}")
     hint = " (`concept-search index` builds the rest)" if status.vectors < status.declarations else ""
@@ -77,14 +72,14 @@ def print_graph(graph: ConceptGraph) -> None:
     for source, relation, target in graph.edges:
         targets.setdefault(source, {}).setdefault(relation, []).append(graph.nodes[target].name)
     for source, relations in sorted(targets.items()):
-        print(_styled(graph.nodes[source].name, _BOLD), _styled(f"({graph.nodes[source].type})", _DIM))
+        print(styled(graph.nodes[source].name, _BOLD), styled(f"({graph.nodes[source].type})", _DIM))
         for relation, names in relations.items():
-            print(_inert(f"  {relation:<14}{', '.join(names)}"))
+            print(inert(f"  {relation:<14}{', '.join(names)}"))
 
 
 def _print_list(title: str, lines: list[str]) -> None:
     if lines:
-        print("\n" + _inert(title), *("  " + _inert(line) for line in lines), sep="\n")
+        print("\n" + inert(title), *("  " + inert(line) for line in lines), sep="\n")
 
 
 def _share_table(shares: dict[str, float]) -> list[str]:
@@ -118,13 +113,3 @@ def _preview(result: Result) -> list[str]:
 
 def _cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def _inert(text: str) -> str:
-    """Keeps escape sequences in source text and file names from driving the terminal."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
-
-
-def _styled(text: str, style: str) -> str:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return f"\x1b[{style}m{_inert(text)}\x1b[0m" if coloured else _inert(text)

@@ -10,7 +10,7 @@ from concept_server.dependencies.maven import read_maven
 from concept_server.dependencies.maven_options import read_options
 from concept_server.dependencies.poms import Poms
 from concept_server.dependencies.resolution import Build
-from concept_server.discovery import walk
+from concept_server.files.walking import walk
 from concept_server.settings import Settings
 
 _DEEPEST_BUILD = 3

@@ -5,12 +5,13 @@ import stat
 from pathlib import Path
 
 from concept_model.source import SourceError, decode_source
-from concept_server.discovery import Skipped, stamp_of
+from concept_server.files.skipped import Skipped
+from concept_server.files.versions import FileVersion
 
 _LARGEST_FILE = 2_000_000
-_FOLDER = (0,)
+_FOLDER = FileVersion(size=-1)
 
-_Sight = tuple[int, ...] | None
+_Sight = FileVersion | None
 
 
 class Disk:
@@ -27,7 +28,7 @@ class Disk:
 
     def is_current(self) -> bool:
         return all(_sight(path) == seen for path, seen in self._seen.items()) and all(
-            _folder_stamp(path) == seen for path, seen in self._listed.items()
+            _folder_version(path) == seen for path, seen in self._listed.items()
         )
 
     def is_file(self, path: Path) -> bool:
@@ -38,7 +39,7 @@ class Disk:
 
     def modified(self, file: Path) -> int:
         seen = self._look(file)
-        return seen[1] if seen and seen != _FOLDER else 0
+        return seen.modified if seen and seen != _FOLDER else 0
 
     def real(self, path: Path) -> Path:
         if path not in self._real:
@@ -60,7 +61,7 @@ class Disk:
         return self.real(Path(path)) if inside else None
 
     def names(self, folder: Path) -> list[str]:
-        if self._listed.setdefault(str(folder), _folder_stamp(str(folder))) is None:
+        if self._listed.setdefault(str(folder), _folder_version(str(folder))) is None:
             return []
         try:
             return sorted(os.listdir(folder))
@@ -113,11 +114,11 @@ def _sight(path: str) -> _Sight:
         return None
     if stat.S_ISDIR(info.st_mode):
         return _FOLDER
-    return stamp_of(info) if stat.S_ISREG(info.st_mode) else None
+    return FileVersion.of(info) if stat.S_ISREG(info.st_mode) else None
 
 
-def _folder_stamp(path: str) -> _Sight:
+def _folder_version(path: str) -> _Sight:
     try:
-        return stamp_of(os.stat(path))
+        return FileVersion.of(os.stat(path))
     except (OSError, ValueError):
         return None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from concept_server.dependencies.disk import Disk
-from concept_server.discovery import Skipped
+from concept_server.files.skipped import Skipped
 
 
 class Library(NamedTuple):

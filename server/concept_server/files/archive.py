@@ -8,11 +8,10 @@ import zlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from concept_model.java.lexer import lex
-from concept_model.source import SourceError, check_size, decode_source
-from concept_server.discovery import Stamp, stamp_of
+from concept_model.source import SourceError, UnreadableError, check_size, decode_source
+from concept_server.files.versions import FileVersion
 
 MAX_FILES = 200_000
 MAX_SOURCE_BYTES = 2_000_000_000
@@ -24,22 +23,15 @@ _NOT_ON_WINDOWS = re.compile(r'[<>"|?*\0-\x1f]|(?:^|/)(?:con|prn|aux|nul|com\d|l
 _INTERNAL_FOLDER = re.compile(r"^(?:sun|com/sun|jdk/nashorn)/|(?:^|/)(?:internal|shaded|repackaged)/")
 
 
-class EntryStamp(NamedTuple):
-    size: int
-    crc: int
-    internal: int
-    """Whether its package is not for other programs to use."""
-
-
-def archive_stamp(archive: Path) -> Stamp | None:
+def archive_version(archive: Path) -> FileVersion | None:
     try:
         info = os.stat(archive)
     except OSError:
         return None
-    return stamp_of(info) if stat.S_ISREG(info.st_mode) else None
+    return FileVersion.of(info) if stat.S_ISREG(info.st_mode) else None
 
 
-def list_sources(archive: Path) -> dict[str, Stamp]:
+def list_sources(archive: Path) -> dict[str, FileVersion]:
     entries = {info.filename: info for info in _opened(archive).infolist() if info.filename.endswith(".java")}
     if not entries:
         raise SourceError("holds no Java sources; a library's are usually in its -sources.jar")
@@ -47,18 +39,18 @@ def list_sources(archive: Path) -> dict[str, Stamp]:
         raise SourceError(f"too large: over {MAX_FILES:,} files or {MAX_SOURCE_BYTES // 10**9} GB of sources")
     exports = _exports(archive, [name for name in entries if name.rpartition("/")[2] == "module-info.java"])
     return {
-        name: EntryStamp(info.file_size, info.CRC, int(_is_internal(name, exports)))
+        name: FileVersion(info.file_size, check=info.CRC, internal=_is_internal(name, exports))
         for name, info in entries.items()
     }
 
 
-def read_entry(archive: Path, name: str, expected: Stamp | None = None) -> bytes:
+def read_entry(archive: Path, name: str, expected: FileVersion | None = None) -> bytes:
     _check_name(name)
     opened = _opened(archive)
     try:
         info = opened.getinfo(name)
         check_size(info.file_size)
-        if expected and (info.file_size, info.CRC) != expected[:2]:
+        if expected and (info.file_size, info.CRC) != (expected.size, expected.check):
             raise ValueError("it has just changed")
         # With other methods, zipfile would unpack far more than the stated size before it noticed.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -66,16 +58,7 @@ def read_entry(archive: Path, name: str, expected: Stamp | None = None) -> bytes
         with opened.open(info) as entry:
             return entry.read(info.file_size + 1)
     except (*_DAMAGE, OSError, KeyError) as error:
-        raise SourceError(f"damaged entry: {error}") from error
-
-
-def has_healed(archive: Path, name: str, reason: str) -> bool:
-    """Whether an entry that was skipped for the state of its archive can be read now."""
-    if reason.startswith(("damaged", "unreadable")):
-        with suppress(SourceError):
-            read_entry(archive, name)
-            return True
-    return False
+        raise UnreadableError(f"damaged entry: {error}") from error
 
 
 def _check_name(name: str) -> None:
@@ -89,20 +72,20 @@ def _check_name(name: str) -> None:
 
 
 def _opened(archive: Path) -> zipfile.ZipFile:
-    if (stamp := archive_stamp(archive)) is None:
-        raise SourceError("unreadable: no such file")
+    if (version := archive_version(archive)) is None:
+        raise UnreadableError("unreadable: no such file")
     try:
-        return _open(archive, stamp)
+        return _open(archive, version)
     except OSError as error:
-        raise SourceError(f"unreadable: {error.strerror}") from error
+        raise UnreadableError(f"unreadable: {error.strerror}") from error
     except _DAMAGE as error:
-        raise SourceError(f"damaged, or not a zip archive: {error}") from error
+        raise UnreadableError(f"damaged, or not a zip archive: {error}") from error
 
 
 @lru_cache(maxsize=64)
-def _open(archive: Path, stamp: Stamp) -> zipfile.ZipFile:
+def _open(archive: Path, version: FileVersion) -> zipfile.ZipFile:
     """Kept: reading the JDK's table of contents takes longer than a query."""
-    return zipfile.ZipFile(_OpenForEachRead(archive, size=stamp[0]))
+    return zipfile.ZipFile(_OpenForEachRead(archive, size=version.size))
 
 
 class _OpenForEachRead:

@@ -9,10 +9,9 @@ from concept_model.declarations import Declaration, ParsedFile
 from concept_model.java.declarations import parse_file
 from concept_model.kinds import CALLABLE_KINDS, KINDS, owner_of
 from concept_model.languages import LANGUAGES
-from concept_model.source import SourceError
+from concept_model.source import SourceError, UnreadableError
 from concept_model.words import split_token, tokens, words
 from concept_server.index import terms, usage
-from concept_server.index.archive import EntryStamp
 from concept_server.index.messages import fixed_parts, message_constants
 from concept_server.index.postings import POSTING, Postings, run_starts
 from concept_server.index.segment import ROW, Entry, File, Segment
@@ -47,13 +46,17 @@ def build_segment(origin: Origin, sources: list[Source]) -> Segment:
             text = source.text(origin)
             parsed = parse_file(text)
         except SourceError as error:
-            builder.files.append(File(raw_path, source.stamp, skipped=str(error)))
+            builder.files.append(
+                File(raw_path, source.version, str(error), None, isinstance(error, UnreadableError))
+            )
             continue
-        file = File(raw_path, source.stamp, error_line=parsed.error_line)
+        file = File(raw_path, source.version, error_line=parsed.error_line)
         if origin.archive:
             builder.add_from_library(file, parsed, text)
         else:
-            builder.add(file, parsed, [file_traits(source.path, text)] * len(parsed.declarations))
+            builder.add(
+                file, parsed, [file_traits(origin.folder, source.path, text)] * len(parsed.declarations)
+            )
     return builder.finish()
 
 
@@ -67,7 +70,7 @@ class _Builder:
         self._prose: set[str] = set()
 
     def add_from_library(self, file: File, parsed: ParsedFile, text: str) -> None:
-        traits = library_file_traits(file.path, parsed.package, bool(EntryStamp(*file.stamp).internal))
+        traits = library_file_traits(file.path, parsed.package, file.version.internal)
         self.add(
             file, parsed, [traits | Trait.INTERNAL * each for each in hidden_from_users(parsed.declarations)]
         )

@@ -1,5 +1,6 @@
 """The cache folder. Everything in it can be rebuilt, so no failure here ever fails a search."""
 
+import errno
 import io
 import logging
 import os
@@ -13,7 +14,7 @@ from uuid import uuid4
 import platformdirs
 import xxhash
 
-FORMAT = 2
+FORMAT = 3
 """Raise this when anything stored changes its meaning, or the text that an encoder reads changes."""
 
 ROOT_NOTE = "root"
@@ -63,15 +64,16 @@ def save(path: Path, write: Callable[[io.BufferedIOBase], object], mode: int = 0
 
 
 def load(path: Path, read: Callable[[io.BufferedIOBase], T]) -> T | None:
-    """None if the file is missing. A damaged one is removed, to be built again."""
+    """None if the file is missing or cannot be read just now. A damaged one is removed, to be built again."""
     try:
         with path.open("rb") as file:
             return read(file)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except Exception as error:  # damage can surface as almost any error
-        log.info("rebuilding %s: %s", path, error)
-        remove(path)
+    except MemoryError:
+        raise
+    except Exception as error:  # damage can surface as almost any error, also as a seek to nowhere
+        if not isinstance(error, OSError) or error.errno in (None, errno.EINVAL):
+            log.info("rebuilding %s: %s", path, error)
+            remove(path)
         return None
 
 

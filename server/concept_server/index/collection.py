@@ -5,7 +5,6 @@ One thread may update a collection while another searches it.
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import compress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -71,7 +70,7 @@ class Collection:
 
     def files(self) -> Iterator[tuple[Origin, File]]:
         for part in self.parts:
-            yield from ((part.origin, f) for f in compress(part.segment.files, part.live_files.tolist()))
+            yield from ((part.origin, f) for f in part.files())
 
     def text_of(self, file: Path) -> str | None:
         """None unless the file, by its real path, is one of this collection's."""
@@ -106,7 +105,7 @@ class Collection:
         sources = {folder.origin: sources for folder, sources in unread.items() if sources}
         if sources:
             yield Progress("files", self.files_indexed, self.files_total)
-        size = sum(source.stamp[0] for each in sources.values() for source in each)
+        size = sum(source.version.size for each in sources.values() for source in each)
         processes = self._processes(size >= _MIN_BYTES_FOR_WORKERS)
         for (origin, _), segment in run_jobs(_read_batch, self._reading_order(sources), processes):
             folders[origin].add(segment)
@@ -196,7 +195,7 @@ def in_batches(origin: Origin, sources: list[Source]) -> Iterator[Batch]:
     size = 0
     for source in sources:
         batch.append(source)
-        size += source.stamp[0]
+        size += source.version.size
         if size >= _BYTES_A_JOB:
             yield origin, batch
             batch, size = [], 0

@@ -35,7 +35,7 @@ class EmbeddingJob:
     def of(cls, bundle: Bundle, part: Part, rows: np.ndarray) -> "EmbeddingJob":
         files = [part.segment.files[number] for number in np.unique(part.segment.rows["file"][rows])]
         return cls(
-            bundle, part.origin, [Source(file.path, file.stamp) for file in files], set(part.keys(rows))
+            bundle, part.origin, [Source(file.path, file.version) for file in files], set(part.keys(rows))
         )
 
 

@@ -1,22 +1,23 @@
 """The index of one workspace folder or library: segments in the cache, kept in step with the files.
 
-A segment only states what files held at given stamps. Which of them are current is worked out from the
+A segment only states what files held at given versions. Which of them are current is worked out from the
 disk each time, so processes share the cache without locks, and a kill leaves nothing half done.
 """
 
 import os
 from contextlib import suppress
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from concept_model.bundle import Bundle
-from concept_server.discovery import Stamp
+from concept_server.files.versions import FileVersion
 from concept_server.index import cache, part
 from concept_server.index.heap import release_freed_memory
 from concept_server.index.part import Part, Vectors
-from concept_server.index.segment import Segment
+from concept_server.index.segment import File, Segment
 from concept_server.index.sources import Origin, Source
 from concept_server.index.vector_store import VectorStore
 
@@ -32,29 +33,35 @@ class FolderIndex:
         self.origin = origin
         self.home = origin.folder.parent if origin.archive else cache.workspace_folder(origin.folder)
         self.parts: list[Part] = []
-        self.files: dict[str, Stamp] = {}
+        self.files: dict[str, FileVersion] = {}
         self._bundle = bundle
         self._store = VectorStore(bundle.fingerprint)
         self._saved_vectors: dict[str, int] = {}
+        self._set_aside: dict[str, list[File]] = {}
+        """Stored segments with no file that is searched here. Other settings may search them."""
         with suppress(OSError):
             os.utime(self.home / cache.ROOT_NOTE)
 
-    def update(self, files: dict[str, Stamp]) -> list[Source]:
+    def update(self, files: dict[str, FileVersion]) -> list[Source]:
         """Takes the files that are there now, and returns those that must be read."""
+        stored = {file.stem for file in cache.listing(self.home, "*.segment")}
+        parts = self.parts + self._load(stored, files)
         # Every process must prefer the same one of two copies, or each would delete the other's.
-        parts = sorted(
-            self.parts + self._load_new_parts(), key=lambda p: (-len(p.segment.files), p.segment.id)
-        )
+        parts.sort(key=lambda p: (p.segment.id not in stored, -len(p.segment.files), p.segment.id))
         unread = dict(files)
         for index, old in enumerate(parts):
             live = np.zeros(len(old.segment.files), bool)
             for number, (path, file) in enumerate(zip(old.segment.paths, old.segment.files, strict=True)):
-                if unread.get(path) == file.stamp:
+                if unread.get(path) == file.version and not self._has_healed(file):
                     live[number] = True
                     del unread[path]
             parts[index] = old.with_live_files(live)
         self.files, self.parts = files, parts
-        return [Source(path, stamp) for path, stamp in unread.items()]
+        return [Source(path, version) for path, version in unread.items()]
+
+    def can_read_more(self) -> bool:
+        """Whether a file that could not be read can be now."""
+        return any(self._has_healed(file) for each in self.parts for file in each.files())
 
     def add(self, segment: Segment) -> None:
         added = Part.whole(self.origin, segment, Vectors.missing(len(segment.rows), self._bundle.manifest))
@@ -69,12 +76,19 @@ class FolderIndex:
                 rows = missing[start : start + _ROWS_A_LOOK_UP]
                 each.fill(rows, self._store.get(each.keys(rows)))
 
-    def compact(self) -> None:
-        """Merges small segments, and rewrites those that are mostly outdated."""
-        if dead := [each for each in self.parts if not each.live_files.any()]:
-            self._replace(dead)
+    def compact(self, thoroughly: bool = False) -> None:
+        """Merges small segments, and rewrites those that hold a deleted file or are mostly outdated.
+
+        `thoroughly` leaves no earlier text of any file.
+        """
+        for id, files in list(self._set_aside.items()):
+            if not all(map(self._is_for_others, files)) and (loaded := self._read(id)):
+                self._replace([loaded.with_live_files(~loaded.live_files)])
         for each in self.parts:
-            if each.size < 0.7 * len(each.segment.rows):
+            others = list(compress(each.segment.files, (~each.live_files).tolist()))
+            doubtful = [file for file in others if thoroughly or file.path not in self.files]
+            is_sparse = each.size < 0.7 * len(each.segment.rows) or not each.live_files.any()
+            if is_sparse or not all(map(self._is_for_others, doubtful)):
                 self._replace([each])
         # A library seldom changes, and a query may have hundreds of them to look through.
         while len(small := self._small_parts()) > (1 if self.origin.archive else _MAX_SMALL_SEGMENTS):
@@ -94,7 +108,7 @@ class FolderIndex:
                 self._saved_vectors[each.segment.id] = ready
 
     def drop(self, outdated: set[tuple[Segment, str]]) -> None:
-        """Forgets files that turned out not to hold what was indexed, even if their stamps are the same."""
+        """Forgets files that turned out not to hold what was indexed, even if their versions are the same."""
         for each in self.parts:
             rest = each.without([path for segment, path in outdated if segment is each.segment])
             if rest is not each:
@@ -102,7 +116,7 @@ class FolderIndex:
                 self._replace([rest])
 
     def forget(self) -> None:
-        self.parts = []
+        self.parts, self._set_aside = [], {}
         for file in cache.listing(self.home, "*"):
             cache.remove(file)
 
@@ -111,32 +125,65 @@ class FolderIndex:
             (each for each in self.parts if each.size < _MAX_SEGMENT_ROWS / 2), key=lambda p: p.size
         )
 
+    def _has_healed(self, file: File) -> bool:
+        return file.was_unreadable and Source(file.path, file.version).is_readable(self.origin)
+
+    def _is_for_others(self, file: File) -> bool:
+        """Whether the disk still has this text, although the last scan did not bring it."""
+        if self.origin.archive or self.files.get(file.path, FileVersion(-1))[:3] == file.version[:3]:
+            return False
+        try:
+            return (
+                FileVersion.of(os.lstat(self.origin.folder / file.path), file.version.encoding)
+                == file.version
+            )
+        except OSError:
+            return False
+
     def _replace(self, old: list[Part]) -> None:
-        new = [part.merge(old, self._bundle.manifest)] if any(each.live_files.any() for each in old) else []
+        """With one segment of the files that are searched, and one of those that others may search."""
+        for_others = [each.with_live_files(self._files_for_others(each)) for each in old]
+        new, aside = (
+            [part.merge(parts, self._bundle.manifest)] if any(each.live_files.any() for each in parts) else []
+            for parts in (old, for_others)
+        )
         self.parts = [each for each in self.parts if each not in old] + new
         release_freed_memory()
-        if all(self._save(each.segment) for each in new):
+        if all(self._save(each.segment) for each in new + aside):
             for each in old:
                 self._saved_vectors.pop(each.segment.id, None)
+                self._set_aside.pop(each.segment.id, None)
                 for file in cache.listing(self.home, f"{each.segment.id}.*"):
                     cache.remove(file)
+
+    def _files_for_others(self, each: Part) -> np.ndarray:
+        pairs = zip(each.segment.files, each.live_files.tolist(), strict=True)
+        return np.array([not live and self._is_for_others(file) for file, live in pairs], bool)
 
     def _save(self, segment: Segment) -> bool:
         if not os.path.exists(note := self.home / cache.ROOT_NOTE):
             cache.save(note, lambda file: file.write(os.fsencode(self.origin.archive or self.origin.folder)))
         return cache.save(self.home / f"{segment.id}.segment", segment.write)
 
-    def _load_new_parts(self) -> list[Part]:
-        """What an earlier run or another process has stored."""
-        known = {each.segment.id for each in self.parts}
+    def _load(self, stored: set[str], files: dict[str, FileVersion]) -> list[Part]:
+        """What an earlier run or another process has stored of these files."""
+        known, self._set_aside = self._set_aside, {}
         parts = []
-        for file in cache.listing(self.home, "*.segment"):
-            if file.stem not in known and (segment := cache.load(file, partial(Segment.read, id=file.stem))):
-                vectors = cache.load(self._vector_file(segment.id), Vectors.read)
-                vectors = vectors or Vectors.missing(len(segment.rows), self._bundle.manifest)
-                self._saved_vectors[segment.id] = int(np.count_nonzero(vectors.ready))
-                parts.append(Part.whole(self.origin, segment, vectors))
+        for id in stored - {each.segment.id for each in self.parts}:
+            listed = known.get(id) or cache.load(self.home / f"{id}.segment", Segment.read_files) or []
+            if not any(files.get(file.path) == file.version for file in listed):
+                self._set_aside[id] = listed
+            elif loaded := self._read(id):
+                parts.append(loaded)
         return parts
+
+    def _read(self, id: str) -> Part | None:
+        if not (segment := cache.load(self.home / f"{id}.segment", partial(Segment.read, id=id))):
+            return None
+        vectors = cache.load(self._vector_file(id), Vectors.read)
+        vectors = vectors or Vectors.missing(len(segment.rows), self._bundle.manifest)
+        self._saved_vectors[id] = int(np.count_nonzero(vectors.ready))
+        return Part.whole(self.origin, segment, vectors)
 
     def _vector_file(self, segment_id: str) -> Path:
         return self.home / f"{segment_id}.{self._bundle.fingerprint}.vectors"

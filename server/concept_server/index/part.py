@@ -1,8 +1,10 @@
 """A segment as one process sees it: which of its files are current, and its vectors so far."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from concept_model.bundle import Manifest
 from concept_model.vectors import sign_words, signs
 from concept_server.index import segment, sketch
-from concept_server.index.segment import Segment
+from concept_server.index.segment import File, Segment
 from concept_server.index.sources import Origin
 from concept_server.index.traits import Trait
 
@@ -77,6 +79,9 @@ class Part:
     @cached_property
     def file_count(self) -> int:
         return int(np.count_nonzero(self.live_files))
+
+    def files(self) -> Iterator[File]:
+        return compress(self.segment.files, self.live_files.tolist())
 
     def with_live_files(self, live: np.ndarray) -> "Part":
         return self if np.array_equal(live, self.live_files) else replace(self, live_files=live)

@@ -1,16 +1,19 @@
 """A segment: the declarations and keywords of some files as they were at one moment. It never changes."""
 
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from uuid import uuid4
 
 import msgspec
 import numpy as np
 
 from concept_model.source import Position
-from concept_server.discovery import Stamp
+from concept_server.files.versions import FileVersion
 from concept_server.index.postings import Postings
+from concept_server.index.terms import word_term
 
 ROW = np.dtype(
     [
@@ -30,10 +33,12 @@ ROW = np.dtype(
 class File(msgspec.Struct, frozen=True, array_like=True, gc=False):
     raw_path: bytes
     """Bytes, because a file's name need not be valid Unicode."""
-    stamp: Stamp
+    version: FileVersion
     skipped: str = ""
     """Why the file has no declarations in the index."""
     error_line: int | None = None
+    was_unreadable: bool = False
+    """Whether that reason may have passed."""
 
     @property
     def path(self) -> str:
@@ -58,6 +63,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
+_decode_files = msgspec.msgpack.Decoder(list[File]).decode
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,9 +115,14 @@ class Segment:
     def read(cls, source: io.BufferedIOBase, id: str) -> "Segment":
         """The archive's checksums catch a damaged file."""
         with np.load(source, allow_pickle=False) as arrays:
-            files = msgspec.msgpack.decode(arrays["files"].data, type=list[File])
+            files = _decode_files(arrays["files"].data)
             keywords = Postings(arrays["terms"], arrays["starts"], arrays["postings"])
             return cls(files, arrays["rows"], arrays["entries"], keywords, arrays["spellings"].tobytes(), id)
+
+    @staticmethod
+    def read_files(source: io.BufferedIOBase) -> list[File]:
+        with np.load(source, allow_pickle=False) as arrays:
+            return _decode_files(arrays["files"].data)
 
 
 def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
@@ -127,5 +138,17 @@ def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
         entries.append(segment.entries[np.repeat(kept, segment.rows["entry_bytes"])])
         keywords.append((segment.keywords, np.where(kept, kept.cumsum() - 1 + count, -1).astype(np.int32)))
         count += len(rows[-1])
-    spellings = b" ".join({word for segment, _ in parts for word in segment.spellings.split()})
-    return Segment(files, np.concatenate(rows), np.concatenate(entries), Postings.merge(keywords), spellings)
+    postings = Postings.merge(keywords)
+    words = {
+        word for segment, kept in parts for word in _spellings(segment, None if kept.all() else postings)
+    }
+    return Segment(files, np.concatenate(rows), np.concatenate(entries), postings, b" ".join(words))
+
+
+def _spellings(segment: Segment, still_in: Postings | None) -> Iterable[bytes]:
+    """The words of a dropped file must go with it: they may come from its string literals."""
+    words = segment.spellings.split()
+    if still_in is None:
+        return words
+    starts, ends = still_in.spans(np.frombuffer(b"".join(word_term(word.decode()) for word in words), "<u8"))
+    return compress(words, (ends > starts).tolist())

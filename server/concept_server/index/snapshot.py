@@ -67,7 +67,7 @@ class Snapshot:
         number = bisect_right(self._first_rows, row) - 1
         part = self.parts[number]
         file = part.segment.files[self.columns["file"][row] - self._file_starts[number]]
-        return part.origin, Source(file.path, file.stamp)
+        return part.origin, Source(file.path, file.version)
 
     def rows_in(self, file: Path) -> np.ndarray:
         each = zip(self.parts, self._first_rows, strict=False)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from concept_model.source import SourceError, decode_source, editor_source, read_source
-from concept_server.discovery import Stamp
+from concept_model.source import SourceError, UnreadableError, decode_source, editor_source, read_source
+from concept_server.files.archive import read_entry
+from concept_server.files.versions import FileVersion
 from concept_server.index import cache
-from concept_server.index.archive import EntryStamp, read_entry
 
 
 class Origin(NamedTuple):
@@ -32,23 +32,30 @@ class Origin(NamedTuple):
 
 class Source(NamedTuple):
     path: str
-    stamp: Stamp
+    version: FileVersion
     unsaved_text: str | None = None
 
     def text(self, origin: Origin) -> str:
         if self.unsaved_text is not None:
             return editor_source(self.unsaved_text)
         if origin.archive:
-            return decode_source(read_entry(origin.archive, self.path, self.stamp))
-        return read_source(origin.folder / self.path)
+            return decode_source(read_entry(origin.archive, self.path, self.version))
+        return read_source(origin.folder / self.path, self.version.encoding)
+
+    def is_readable(self, origin: Origin) -> bool:
+        try:
+            self.text(origin)
+        except SourceError as error:
+            return not isinstance(error, UnreadableError)
+        return True
 
     def make_openable(self, origin: Origin) -> None:
         """Puts a read-only copy of a library's file in its place, unless a true one is there."""
         if not origin.archive:
             return
         copy = origin.folder / self.path
-        if cache.load(copy, lambda file: zlib.crc32(file.read())) != EntryStamp(*self.stamp).crc:
+        if cache.load(copy, lambda file: zlib.crc32(file.read())) != self.version.check:
             with suppress(SourceError):  # the archive has just changed, and will be read again
-                data = read_entry(origin.archive, self.path, self.stamp)
+                data = read_entry(origin.archive, self.path, self.version)
                 cache.remove(copy)
                 cache.save(copy, lambda file: file.write(data), mode=0o400)

@@ -2,11 +2,13 @@
 
 import re
 from enum import IntFlag, auto
+from pathlib import Path
 
 from concept_model.declarations import Declaration
 from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|src/(?:it|\w*[a-z]Test|test\w+))/")
+_SOURCE_SET = re.compile(r".*/(src/[^/]+/(?:java|kotlin)/.*)")
 _TEST_IMPORT = re.compile(r"^import\s+(?:static\s+)?(?:org\.junit|junit\.framework|org\.testng)\.", re.M)
 _TEST_NAME = re.compile(r"(?:Tests?|TestCase|[a-z]IT)\.java$")
 _GENERATED_FOLDER = re.compile(r"(?:^|/)(?:generated|generated-sources|generated-src|src-gen)/")
@@ -53,7 +55,10 @@ _OF_MODIFIER = {
 }
 
 
-def file_traits(path: str, text: str) -> int:
+def file_traits(root: Path, path: str, text: str) -> int:
+    # The folder that is searched may lie inside `src`, and the file is the same from there.
+    source_set = _SOURCE_SET.search(f"{root.as_posix()}/{path}")
+    path = max(path, source_set[1] if source_set else "", key=len)
     imports_tests = "junit" in text or "testng" in text
     test = "src/main/" not in path and (
         _TEST_FOLDER.search(path) or _TEST_NAME.search(path) or (imports_tests and _TEST_IMPORT.search(text))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from concept_model.bundle import Bundle
+from concept_server.files.versions import FileVersion
 from concept_server.index.builder import build_segment
 from concept_server.index.embedding import EmbeddingJob, embed
 from concept_server.index.part import Part, Vectors
@@ -24,7 +25,7 @@ class UnsavedFile:
     is_indexed: bool = False
 
     def indexed(self, origin: Origin, path: str, bundle: Bundle, on_disk: list[Part]) -> Part:
-        source = Source(path, (0, 0, 0), self.text)
+        source = Source(path, FileVersion(0), self.text)
         known = on_disk + ([self.part] if self.part else [])
         if self.part is None or not self.is_indexed:
             segment = build_segment(origin, [source])

@@ -37,13 +37,24 @@ def drop_leftovers() -> None:
         for partial in cache.listing(home, "*.partial"):
             if now - _usage(partial).last_used > _LONGEST_WRITE_SECONDS:
                 cache.remove(partial)
-        root = cache.load(home / cache.ROOT_NOTE, lambda file: os.fsdecode(file.read()))
-        # Without its note, a folder may be one that another process has only just made.
-        if not os.path.exists(root) if root else now - _usage(home).last_used > _LONGEST_WRITE_SECONDS:
+        if _is_abandoned(home, now):
             _remove(home)
     for folder in _other_formats():
         if now - _usage(folder).last_used > _OTHER_FORMAT_SECONDS:
             _remove(folder)
+
+
+def overlapping_roots(roots: list[Path]) -> list[Path]:
+    """The other indexed folders that hold some of the same files. Another release's indexes are removed."""
+    found = []
+    for home in cache.listing(cache.cache_folder().parent, "index-v*/workspaces/*"):
+        other = _root_of(home)
+        if other and any(other.is_relative_to(root) or root.is_relative_to(other) for root in roots):
+            if not home.is_relative_to(cache.cache_folder()):
+                _remove(home)
+            elif other not in roots:
+                found.append(other)
+    return found
 
 
 def shrink(limit: int, in_use: set[Path]) -> bool:
@@ -67,6 +78,20 @@ def clear() -> int:
         if os.path.lexists(folder):
             raise UserError(f"cannot remove all of {folder}: it is read-only or in use")
     return size
+
+
+def _root_of(home: Path) -> Path | None:
+    written = cache.load(home / cache.ROOT_NOTE, lambda file: os.fsdecode(file.read()))
+    return Path(written) if written else None
+
+
+def _is_abandoned(home: Path, now: float) -> bool:
+    if root := _root_of(home):
+        return not os.path.exists(root)
+    # Without its note, a folder may be one that another process has only just made.
+    return (
+        not os.path.exists(home / cache.ROOT_NOTE) and now - _usage(home).last_used > _LONGEST_WRITE_SECONDS
+    )
 
 
 def _homes() -> list[Path]:

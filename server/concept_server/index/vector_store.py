@@ -1,5 +1,6 @@
 """Every vector that a model has made, by content, shared by all workspaces and processes."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,8 +11,14 @@ import xxhash
 from concept_server.index import cache
 
 _KEYS_A_QUERY = 900
-# These say nothing against the file. Any other failure means that it is damaged.
-_CANNOT_WRITE = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "PERM", "READONLY")
+_TABLE = "CREATE TABLE vectors (key INTEGER UNIQUE, record BLOB, checksum INTEGER)"
+_SELECT = "SELECT key, record, checksum FROM vectors WHERE typeof(record) || typeof(checksum) = 'blobinteger'"
+
+log = logging.getLogger(__name__)
+
+
+class _DamageError(sqlite3.DatabaseError):
+    pass
 
 
 class VectorStore:
@@ -24,9 +31,7 @@ class VectorStore:
             for start in range(0, len(keys), _KEYS_A_QUERY):
                 some = keys[start : start + _KEYS_A_QUERY]
                 marks = ",".join("?" * len(some))
-                rows = database.execute(
-                    f"SELECT key, record, checksum FROM vectors WHERE key IN ({marks})", some
-                )
+                rows = database.execute(f"{_SELECT} AND key IN ({marks})", some)
                 found |= {key: record for key, record, checksum in rows if checksum == _checksum(key, record)}
         return found
 
@@ -58,11 +63,16 @@ class VectorStore:
             self._recover(error)
 
     def _recover(self, error: Exception) -> None:
-        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-        if isinstance(error, OSError) or code.startswith(_CANNOT_WRITE):
-            cache.warn_unwritable(error)
-        else:
+        """The file serves every workspace, so only proof of damage removes it."""
+        code = getattr(error, "sqlite_errorname", "")
+        is_damage = code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "unsupported file format" in str(
+            error
+        )
+        if is_damage or isinstance(error, _DamageError | TypeError | UnicodeError):
+            log.warning("the stored vectors are damaged (%s), and will be built again", error)
             cache.remove(self.path)
+        else:
+            cache.warn_unwritable(error)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -80,7 +90,10 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _with_table(database: sqlite3.Connection) -> sqlite3.Connection:
-    database.execute("CREATE TABLE IF NOT EXISTS vectors (key INTEGER UNIQUE, record BLOB, checksum INTEGER)")
+    database.execute(_TABLE.replace("TABLE", "TABLE IF NOT EXISTS"))
+    tables = database.execute("SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE type = 'table'").fetchall()
+    if tables != [(_TABLE.encode(),)]:
+        raise _DamageError("its table has changed")
     return database
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from concept_model.bundle import Bundle
-from concept_server.discovery import scan
-from concept_server.index import embedding
+from concept_server.files.discovery import Scan, scan
+from concept_server.files.versions import FileVersion
+from concept_server.index import embedding, upkeep
 from concept_server.index.collection import Batch, Collection, Progress, in_batches
 from concept_server.index.embedding import Rows
 from concept_server.index.folder import FolderIndex
@@ -22,6 +23,7 @@ class Workspace(Collection):
         self.unsaved: dict[Path, UnsavedFile] = {}
         self.open_files: frozenset[Path] = frozenset()
         """Their rows are embedded early."""
+        self.scans: list[Scan] = []
         self._searchable: list[Part] = []
         self._searchable_from: list[Part] = []
 
@@ -41,6 +43,15 @@ class Workspace(Collection):
         for path, file in saved:
             if file.saved and self.unsaved.get(path) is file:
                 self.unsaved.pop(path, None)
+
+    def purge(self) -> None:
+        """Removes every earlier text of these folders' files from the cache."""
+        others = [FolderIndex(Origin(root), self._bundle) for root in upkeep.overlapping_roots(self.roots)]
+        for folder in others:
+            folder.update({})
+        for folder in self.folders + others:
+            folder.compact(thoroughly=True)
+            folder.save_vectors()
 
     def searchable_parts(self) -> list[Part]:
         # Edits first: a saved one is dropped only after its folder has caught up.
@@ -62,15 +73,17 @@ class Workspace(Collection):
 
     def _scan(self) -> dict[FolderIndex, list[Source]]:
         folders, roots = self.folders, self.roots
-        unread = {folder: self._rescan(folder, roots) for folder in folders}
+        self.scans = [scan(root, self._settings) for root in roots]
+        unread = {
+            f: self._update(f, found.files, roots) for f, found in zip(folders, self.scans, strict=True)
+        }
         self.scanned = folders is self.folders
         return unread
 
-    def _rescan(self, folder: FolderIndex, roots: list[Path]) -> list[Source]:
-        files = scan(folder.origin.folder, self._settings).files
+    def _update(self, folder: FolderIndex, files: dict[str, FileVersion], roots: list[Path]) -> list[Source]:
         for root in roots:  # a folder inside this one keeps its own files
             if root != folder.origin.folder and (inner := folder.origin.path_of(root)):
-                files = {path: stamp for path, stamp in files.items() if not path.startswith(inner + "/")}
+                files = {path: version for path, version in files.items() if not path.startswith(inner + "/")}
         return folder.update(files)
 
     def _reading_order(self, sources: dict[Origin, list[Source]]) -> Iterator[Batch]:

@@ -12,7 +12,7 @@ from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
 from concept_model.java.declarations import parse_file
 from concept_model.source import SourceError, read_source
-from concept_server.discovery import scan
+from concept_server.files.discovery import scan
 from concept_server.index.traits import Trait, file_traits
 from concept_server.settings import Settings
 from concept_training.data.mining import mine
@@ -71,7 +71,9 @@ def read_tree(job: TreeJob) -> Found:
         except SourceError:
             found.dropped["unreadable file"] += 1
             continue
-        found.triplets += _triplets(job, path, declarations, Trait(file_traits(path, text)), found.dropped)
+        found.triplets += _triplets(
+            job, path, declarations, Trait(file_traits(job.root.resolve(), path, text)), found.dropped
+        )
     return found
 
 
