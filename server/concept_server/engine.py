@@ -22,6 +22,7 @@ from concept_server.index.sources import Origin, Source
 from concept_server.ranking.ablation import spelt_out
 from concept_server.ranking.candidates import Retrieval, retrieve
 from concept_server.ranking.order import ranked
+from concept_server.ranking.paths import spellings_of
 from concept_server.ranking.query import QueryError, Scope, parse_query
 from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.results import Reason, Result
@@ -64,6 +65,7 @@ class Engine:
         self.ranker = Ranker.load(self.bundle)
         self.scopes = Scopes([root.resolve() for root in roots], self.settings, self.bundle)
         self.workspace = self.scopes.workspace
+        self.spellings = spellings_of(roots)
 
     @property
     def embedder(self) -> Embedder:
@@ -85,7 +87,8 @@ class Engine:
 
     def retrieve(self, query: str, at_least: int = 0) -> Retrieval:
         parsed, encoder = parse_query(query), self.load_model()
-        return retrieve(parsed, self.scopes.snapshot(parsed.scope), encoder, self.ranker.min_cosine, at_least)
+        snapshot = self.scopes.snapshot(parsed.scope)
+        return retrieve(parsed, snapshot, encoder, self.ranker.min_cosine, at_least, self.spellings)
 
     def search(self, query: str, limit: int = 10, detail: Detail = "quick") -> Answer:
         """Answers at once from what is indexed so far."""

@@ -12,6 +12,7 @@ from concept_server.health import Backlog, Health
 from concept_server.index.collection import Progress
 from concept_server.index.unsaved import UnsavedFile
 from concept_server.live_libraries import LiveLibraries
+from concept_server.ranking.paths import spellings_of
 from concept_server.ranking.query import Scope, parse_query
 from concept_server.subject import Subject
 from concept_server.watching import Watcher
@@ -61,6 +62,7 @@ class LiveIndex:
         self._changed.set()
 
     def set_roots(self, roots: list[Path]) -> None:
+        self.engine.spellings = spellings_of(roots)
         self._roots = [root.resolve() for root in roots]
         self._watcher.close()
         self._watcher = Watcher(self._roots, self._changed.set)

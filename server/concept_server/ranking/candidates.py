@@ -10,7 +10,9 @@ from concept_model.vectors import to_int8
 from concept_server.index.segment import Entry
 from concept_server.index.snapshot import Snapshot
 from concept_server.ranking.call_graph import CallGraph
+from concept_server.ranking.filters import apply_filters
 from concept_server.ranking.keywords import KeywordMatches, fields_at, match_keywords
+from concept_server.ranking.paths import Spellings
 from concept_server.ranking.query import Query
 from concept_server.ranking.shortlist import (
     Closeness,
@@ -63,15 +65,21 @@ class Retrieval:
 
 
 def retrieve(
-    query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: float = -1, at_least: int = 0
+    query: Query,
+    snapshot: Snapshot,
+    encoder: Encoder,
+    min_cosine: float = -1,
+    at_least: int = 0,
+    spellings: Spellings | None = None,
 ) -> Retrieval:
     def is_english(word: str) -> bool:
         return len(encoder.word_ids(word)) == 1
 
+    allowed = apply_filters(query, snapshot, spellings or {})
     text = corrected(query.text, snapshot, is_english)
     keywords = match_keywords(text, snapshot)
     vectors = Closeness.of(to_int8(encoder.encode_query(text)), snapshot)
-    wishes = Wishes.of(query, text, snapshot)
+    wishes = Wishes.of(query, text, allowed)
     certain = named_or_quoted(keywords, wishes, snapshot)
     groups = quotas(snapshot)
     rows = union([shortlist(keywords, vectors, wishes, groups, at_least), certain])

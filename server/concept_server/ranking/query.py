@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from typing import Literal
 
 from concept_model.errors import UserError
@@ -46,11 +45,6 @@ class Query:
     def allows_kind(self, kind: str) -> bool:
         return kind not in self.not_kinds and (not self.kinds or kind in self.kinds)
 
-    def allows_path(self, path: str) -> bool:
-        path = "/" + path.lower()
-        wanted = not self.paths or any(_matches(path, pattern) for pattern in self.paths)
-        return wanted and not any(_matches(path, pattern) for pattern in self.not_paths)
-
 
 def parse_query(raw: str) -> Query:
     if len(raw) > MAX_QUERY_CHARACTERS:
@@ -85,9 +79,3 @@ def _add_filter(query: Query, negated: bool, name: str, value: str) -> None:
         query.tests = value
     else:
         raise QueryError("the tests filter is tests:no, tests:only or tests:yes")
-
-
-def _matches(path: str, pattern: str) -> bool:
-    if "*" in pattern or "?" in pattern:
-        return fnmatchcase(path, f"*{pattern}*")
-    return pattern in path or ("." in pattern[1:] and pattern.replace(".", "/") in path)  # as a package

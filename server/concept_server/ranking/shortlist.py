@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from concept_model.kinds import KINDS
 from concept_server.index.postings import run_starts
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.traits import Trait
@@ -37,15 +36,7 @@ class Wishes:
     unwanted_traits: int
 
     @classmethod
-    def of(cls, query: Query, text: str, snapshot: Snapshot) -> "Wishes":
-        allowed, columns = snapshot.live, snapshot.columns
-        if query.kinds or query.not_kinds:
-            allowed = allowed & np.array([query.allows_kind(kind) for kind in KINDS])[columns["kind"]]
-        if query.paths or query.not_paths:
-            files = np.array([query.allows_path(path) for path in snapshot.full_paths], bool)
-            allowed = allowed & files[columns["file"]]
-        if query.tests in ("only", "no"):
-            allowed = allowed & ((columns["traits"] & Trait.TEST.value != 0) == (query.tests == "only"))
+    def of(cls, query: Query, text: str, allowed: np.ndarray) -> "Wishes":
         asks_for_tests = query.tests == "only" or bool(_ASKS_FOR_TESTS.search(text))
         unwanted = 0 if asks_for_tests or query.tests == "yes" else Trait.TEST.value
         unwanted |= 0 if _ASKS_FOR_GENERATED.search(text) else Trait.GENERATED.value
