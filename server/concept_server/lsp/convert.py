@@ -1,5 +1,6 @@
 """Between the engine's values and the protocol's."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ _SYMBOL_KINDS = {
 
 
 def local_path(uri: str) -> Path | None:
+    uri = re.sub(r"(?i)^file://localhost/", "file:///", uri)  # pygls would take it for a network share
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return Path(path) if path else None
 

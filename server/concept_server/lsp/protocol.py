@@ -1,11 +1,17 @@
 """Where pygls's handling of messages does not suit a server that runs for days."""
 
 from concurrent.futures import Future
+from enum import Enum
 from typing import Any
 
 import cattrs
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
+from pygls.exceptions import (
+    JsonRpcException,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcServerNotInitialized,
+)
 from pygls.protocol import (
     JsonRPCNotification,
     JsonRPCRequestMessage,
@@ -25,7 +31,15 @@ def plain_params() -> cattrs.Converter:
     converter.register_unstructure_hook(
         JsonRPCResponseMessage, lambda sent: {"jsonrpc": sent.jsonrpc, "id": sent.id, "result": sent.result}
     )
+    for kind in vars(types).values():
+        if isinstance(kind, type) and issubclass(kind, Enum):
+            converter.register_structure_hook(kind, _member_or_value)
     return converter
+
+
+def _member_or_value(value: object, kind: type[Enum]) -> object:
+    """The protocol grows, so it asks both sides to tolerate enum values that they do not know."""
+    return next((member for member in kind if member.value == value), value)
 
 
 class Protocol(LanguageServerProtocol):
@@ -36,8 +50,16 @@ class Protocol(LanguageServerProtocol):
             return data
 
     def handle_message(self, message: Any) -> None:
-        """Answers a malformed request. pygls would leave the client waiting for ever."""
-        if hasattr(message, "jsonrpc"):
+        """Answers a malformed or untimely request. pygls would leave the client waiting, or serve it."""
+        fields = (
+            message
+            if isinstance(message, dict)
+            else {name: getattr(message, name) for name in ("id", "method") if hasattr(message, name)}
+        )
+        if "method" in fields and (error := self._untimely(fields["method"])):
+            if "id" in fields:
+                self.refuse(fields["id"], error)
+        elif hasattr(message, "jsonrpc"):
             super().handle_message(message)
         elif not isinstance(message, dict):
             self.refuse(None, JsonRpcInvalidRequest())
@@ -45,6 +67,17 @@ class Protocol(LanguageServerProtocol):
             self.refuse(
                 message["id"], JsonRpcInvalidParams() if "jsonrpc" in message else JsonRpcInvalidRequest()
             )
+
+    def _untimely(self, method: object) -> JsonRpcException | None:
+        if method == types.EXIT:
+            return None
+        if self._shutdown:
+            return JsonRpcInvalidRequest("the server has been shut down")
+        if self._workspace is None:
+            return None if method == types.INITIALIZE else JsonRpcServerNotInitialized()
+        return (
+            JsonRpcInvalidRequest("the server is initialised already") if method == types.INITIALIZE else None
+        )
 
     def refuse(self, request_id: object, error: JsonRpcException) -> None:
         self._send_data({"jsonrpc": self.VERSION, "id": request_id, "error": error.to_response_error()})
