@@ -17,7 +17,6 @@ from concept_server.dependencies.stores import gradle_home
 from concept_server.dependencies.versions import order
 
 SETTINGS = ("settings.gradle", "settings.gradle.kts")
-BUILD_FILES = ("build.gradle", "build.gradle.kts")
 _CONVENTIONS = ("buildSrc", "build-logic")
 _INCLUDE = re.compile(r"include(?!Build|Flat|Group|Module|Version)\w*+(.+)", re.DOTALL)
 _PROJECT_FOLDER = re.compile(r"""project\(["']([^"']++)["']\)\.projectDir\s*+=(.+)""")
@@ -29,7 +28,7 @@ _ROOT_PREFIX = re.compile(r"^\$\{?(?:\w+\.)?(?:rootDir|projectDir|settingsDir)\}
 
 def build_files(folder: Path) -> tuple[str, ...]:
     """What a project's script may be called."""
-    return *BUILD_FILES, f"{folder.name}.gradle", f"{folder.name}.gradle.kts"
+    return "build.gradle", "build.gradle.kts", f"{folder.name}.gradle", f"{folder.name}.gradle.kts"
 
 
 def read_gradle(poms: Poms, folder: Path) -> Build:
@@ -37,12 +36,10 @@ def read_gradle(poms: Poms, folder: Path) -> Build:
     top = next((each for each in (folder, *folder.parents) if _first(disk, each, SETTINGS)), folder)
     reader = _Reader(disk, top)
     projects = reader.read(folder)
-    declared = reader.declared
-    locked = [each for project in projects for each in _locked(disk, project)]
+    declared, locked = reader.declared, [each for project in projects for each in _locked(disk, project)]
     # Spring's dependency management overrules transitive versions, but not those that a script gives.
-    forced = _versions(
-        poms, [*poms.managed_by((*declared.enforced_platforms, *declared.boot_platforms)).values()]
-    )
+    enforced = poms.managed_by((*declared.enforced_platforms, *declared.boot_platforms))
+    forced = _versions(poms, [*enforced.values()])
     forced |= _versions(poms, [each for each in declared.dependencies if each.name in forced])
     forced |= _versions(poms, declared.forced) | _versions(poms, locked)
     platforms = [each for bom in set(declared.platforms) for each in poms.managed_by((bom,)).values()]
@@ -63,9 +60,8 @@ class _Reader:
     def __init__(self, disk: Disk, top: Path) -> None:
         self.declared = Declarations(disk)
         self.own: set[Name] = set()
-        self._disk = disk
-        self._top = top
-        self._shared = Variables()
+        self._disk, self._top, self._shared = disk, top, Variables()
+        self._renames_scripts = False
 
     def read(self, folder: Path) -> list[Path]:
         """Reads the projects in `folder`, and returns their folders."""
@@ -74,20 +70,29 @@ class _Reader:
             shared.read_properties(disk.text(each / "gradle.properties") or "")
         read_catalog(disk, top / "gradle" / "libs.versions.toml", "libs", shared)
         settings = self._run(_first(disk, top, SETTINGS), shared)
+        self._renames_scripts = any("buildFileName" in each.text for each in settings)
         self._read_catalogs(settings)
         self._run(self._conventions(), shared)
         below = [each for each in self._projects(settings) if each.is_relative_to(folder)]
         projects = list(dict.fromkeys([folder, *below]))
         if folder != top:
-            self._run(_first(disk, top, BUILD_FILES), shared, only_for_subprojects=True)
+            self._run(self._scripts(top), shared, only_for_subprojects=True)
         for project in projects:
             variables = shared if project == top else Variables(shared)
             if project != top:
                 variables.read_properties(disk.text(project / "gradle.properties") or "")
-            self._run(_first(disk, project, build_files(project)), variables)
+            self._run(self._scripts(project), variables)
             name = variables.value("rootProject.name") if project == top else project.name
             self.own.add((variables.value("group"), name))
+        if self._renames_scripts and not any(map(self._scripts, below or projects)):
+            disk.report(top, "buildFileName is set, and no project's script was found")
         return projects
+
+    def _scripts(self, folder: Path) -> list[Path]:
+        """The name that the settings give a script is usually computed, so all in the folder count then."""
+        names = self._disk.names(folder) if self._renames_scripts else []
+        found = [folder / n for n in names if n.endswith((".gradle", ".gradle.kts")) and n not in SETTINGS]
+        return found or _first(self._disk, folder, build_files(folder))
 
     def _run(
         self, paths: list[Path], variables: Variables, only_for_subprojects: bool = False
@@ -105,9 +110,8 @@ class _Reader:
                 target = next((each for each in targets if each and self._disk.is_file(each)), None)
                 if target and target not in paths:
                     paths.append(target)
-            if only_for_subprojects:
-                statements = [each for each in statements if _is_for_subprojects(each)]
-            scripts.append((path, statements))
+            kept = [each for each in statements if not only_for_subprojects or _is_for_subprojects(each)]
+            scripts.append((path, kept))
         for path, statements in scripts:
             self.declared.read(path, statements, variables)
         return [each for _, statements in scripts for each in statements]
@@ -121,10 +125,9 @@ class _Reader:
             elif included := _INCLUDE.match(text):
                 for entry in gradle_text.arguments(included[1]):
                     name = self._shared.value(entry).strip(":")
+                    is_computed |= UNKNOWN in name
                     if UNKNOWN not in name:
                         folders.setdefault(name, self._disk.follow(self._top, name.replace(":", "/")))
-                    else:
-                        is_computed = True
         # A project that is not where its name says has been moved, by a loop perhaps.
         is_computed |= any(each and not self._disk.is_folder(each) for each in folders.values())
         return [*filter(None, folders.values()), *(self._guessed_projects() if is_computed else ())]
@@ -132,8 +135,7 @@ class _Reader:
     def _guessed_projects(self) -> list[Path]:
         """For settings that compute their projects: the folders with a build file, two levels deep."""
         first = self._subfolders(self._top)
-        found = first + [each for folder in first for each in self._subfolders(folder)]
-        return [each for each in found if _first(self._disk, each, build_files(each))]
+        return [*filter(self._scripts, first + [each for one in first for each in self._subfolders(one)])]
 
     def _subfolders(self, folder: Path) -> list[Path]:
         skipped = (*_CONVENTIONS, "src", "build", "node_modules")
@@ -180,8 +182,6 @@ def _locked(disk: Disk, project: Path) -> list[Dependency]:
 
 def _versions(poms: Poms, dependencies: list[Dependency]) -> dict[Name, str]:
     """The highest version that is given for each."""
-    given = [
-        poms.stores.artifact(each) for each in dependencies if each.version and UNKNOWN not in each.version
-    ]
-    given.sort(key=lambda each: order(each.version))
+    known = (each for each in dependencies if each.version and UNKNOWN not in each.version)
+    given = sorted(map(poms.stores.artifact, known), key=lambda each: order(each.version))
     return {each[:2]: each.version for each in given if each.version}

@@ -185,3 +185,15 @@ def test_a_folder_inside_a_project_has_its_dependencies(machine: Machine) -> Non
     assert found(machine.find(files, inside="src/main/java")) == ["g:a:1"]
     assert not machine.find(inside="other").has_build
     assert found(machine.find({".git/HEAD": ""}, inside="other")) == ["g:a:1"]
+
+
+def test_scripts_that_the_settings_rename_are_read(machine: Machine) -> None:
+    settings = 'include "winch"\nrootProject.children.each { it.buildFileName = "${it.name}-build.gradle" }'
+    files = {"settings.gradle": settings, "winch/winch-build.gradle": uses("api 'g:rope:1'")}
+    assert missing(machine.find(files)) == ["g:rope:1"]
+
+
+def test_a_renamed_script_that_is_not_found_is_reported(machine: Machine) -> None:
+    settings = 'include "winch"\nproject(":winch").buildFileName = "winch.groovy"'
+    classpath = machine.find({"settings.gradle": settings, "winch/winch.groovy": uses("api 'g:rope:1'")})
+    assert reasons(classpath) == ["buildFileName is set, and no project's script was found"]
