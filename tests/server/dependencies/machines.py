@@ -10,7 +10,15 @@ from concept_server.dependencies import jdk
 from concept_server.dependencies.classpath import Classpath, find_classpath
 from concept_server.settings import Settings
 
-_VARIABLES = ("JAVA_HOME", "MAVEN_OPTS", "MAVEN_ARGS", "GRADLE_USER_HOME", "PROGRAMFILES")
+_VARIABLES = (
+    "JAVA_HOME",
+    "MAVEN_OPTS",
+    "MAVEN_ARGS",
+    "MAVEN_HOME",
+    "M2_HOME",
+    "GRADLE_USER_HOME",
+    "PROGRAMFILES",
+)
 
 
 class Machine:
