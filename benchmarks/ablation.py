@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from concept_server.ranking.ranker import Ranker
-from concept_server.ranking.scoring import EXACT_NAME_BONUS
+from concept_server.ranking.scoring import BONUS_OF
 from concept_training.labelled import DEPTH, open_projects
 from concept_training.ranker_examples import Example, collect
 from concept_training.ranker_fit import fit
@@ -42,7 +42,7 @@ class Scored:
 def reciprocal_ranks(examples: list[Example], ranker: Ranker) -> list[float]:
     """Before overloads and crowded files are spread out."""
     columns = [examples[0].signals.index(name) for name in ranker.signals]
-    bonus = np.array([EXACT_NAME_BONUS * (name == "name.exact") for name in ranker.signals])
+    bonus = np.array([BONUS_OF.get(name, 0.0) for name in ranker.signals])
     ranks = []
     for example in examples:
         inputs = example.inputs[:, columns]

@@ -145,10 +145,10 @@ def test_unsaved_text_is_searched(project: Path) -> None:
 
 
 def test_a_bad_filter_is_explained(project: Path) -> None:
-    seen = run_in_neovim(project, "ConceptSearch redirects kind:spoon")
+    seen = run_in_neovim(project, "ConceptSearch redirects kind:metod")
 
     assert seen["list"] == []
-    assert "unknown kind:spoon" in seen["messages"][0]
+    assert "unknown kind:metod" in seen["messages"][0]
 
 
 @pytest.mark.usefixtures("jdk")

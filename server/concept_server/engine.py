@@ -48,6 +48,8 @@ class Answer:
     settled: bool
     """Whether every file is read and every candidate has its vector, so that waiting would gain little."""
     note: str
+    query_note: str = ""
+    """The part of `note` that is about the query. The rest is about the scope."""
 
 
 class _FileCounts(NamedTuple):
@@ -158,7 +160,9 @@ class Engine:
         is_read = counts.scanned and counts.indexed == counts.total
         complete = is_read and bool(found.embedded_share == 1)
         settled = complete or (is_read and bool(results) and bool(found.embedded.all()))
-        return Answer(results, complete, counts.indexed, counts.total, settled, self.scopes.note(scope))
+        of_query = found.note if isinstance(found, Retrieval) else ""
+        note = "; ".join(filter(None, (of_query, self.scopes.note(scope))))
+        return Answer(results, complete, counts.indexed, counts.total, settled, note, of_query)
 
 
 def check_limit(limit: int) -> None:

@@ -87,7 +87,7 @@ def test_source_text_cannot_drive_the_terminal(cli: Cli, shop: Path) -> None:
 
 
 def test_no_results_exit_with_1(cli: Cli) -> None:
-    assert cli("search", "zip path:nowhere") == (1, "", "concept-search: nothing matches\n")
+    assert cli("search", "zip -path:java") == (1, "", "concept-search: nothing matches\n")
 
 
 @pytest.mark.parametrize(
@@ -96,13 +96,13 @@ def test_no_results_exit_with_1(cli: Cli) -> None:
         (["search", "zip", "missing"], "missing: no such folder; put a query of several words in quotes"),
         (["search", "zip", "--library", "src"], "src: not a file; give a sources jar"),
         (["search", "zip", "--jdk", "src"], "src: not a JDK"),
-        (["search", "zip scope:libs"], "unknown scope:libs"),
+        (["search", "zip scope:librarys"], "unknown scope:librarys"),
         (["index", FETCHER], "not a folder"),
         (["search", "zip", "docs"], "no Java files"),
         (["search", "zip", "--exclude", "src"], "skipped: excluded (1)"),
         (["search", " "], "the query is empty"),
         (["search", "zip " * 5000], "the limit is"),
-        (["search", "zip kind:spoon"], "unknown kind"),
+        (["search", "zip kind:metod"], "unknown kind"),
         (["search", "zip", "-n", "0"], "from 1 to 1000"),
         (["search", "zip", "--model", "docs"], "cannot use the model"),
         (["graph", FETCHER], "expected FILE:LINE"),

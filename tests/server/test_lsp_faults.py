@@ -110,7 +110,7 @@ def test_malformed_requests_get_errors_and_the_server_goes_on(client: Client) ->
     for method, params in [
         *((SEARCH, params) for params in (None, [], {}, {"query": 1}, {"query": ""}, {"query": "a" * 10**6})),
         *((SEARCH, {"query": "zip", "limit": limit}) for limit in (0, 1001, "ten", 1.5)),
-        (SEARCH, {"query": "zip kind:spoon"}),
+        (SEARCH, {"query": "zip kind:metod"}),
         ("workspace/symbol", None),
         ("workspace/symbol", {}),
         (EXECUTE, {"command": "conceptSearch.search"}),

@@ -14,6 +14,11 @@ from concept_server.ranking.query import MAX_QUERY_CHARACTERS, EmptyQueryError, 
         ('PATH:./Src\\Net read -path:"my dir"', Query("read", paths=["src/net"], not_paths=["my dir"])),
         ("read kind:method,field -kind:enum", Query("read", kinds={"method", "field"}, not_kinds={"enum"})),
         ("read tests:only", Query("read", tests="only")),
+        ("read Path:net KIND:Method it", Query("read it", paths=["net"], kinds={"method"})),
+        ("A::b path:net at A.java:12", Query("A::b at A.java:12", paths=["net"])),
+        ("path:net Error Path:/a Code:7 tests:no", Query("Error Path:/a Code:7", paths=["net"], tests="no")),
+        ('bad "name kind:field path:"my dir"', Query('bad "name', paths=["my dir"], kinds={"field"})),
+        ('"bad path:" + x', Query('"bad path:" + x')),
         ('"bad path:x" classpath:y', Query('"bad path:x" classpath:y')),
     ],
 )
@@ -30,11 +35,12 @@ def test_a_query_without_words_is_empty(raw: str) -> None:
 @pytest.mark.parametrize(
     ("raw", "problem"),
     [
-        ("a kind:spoon", "unknown kind:spoon"),
-        ("a tests:maybe", "tests:no"),
+        ("a kind:metod", "unknown kind:metod; use kind:method"),
+        ("a tests:onyl", "use tests:only"),
+        ("a -scope:all", "cannot be negated"),
         ("a" * (MAX_QUERY_CHARACTERS + 1), "limit"),
     ],
-    ids=["kind", "tests", "length"],
+    ids=["kind", "tests", "negated", "length"],
 )
 def test_a_bad_query_is_explained(raw: str, problem: str) -> None:
     with pytest.raises(QueryError, match=problem):

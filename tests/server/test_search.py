@@ -57,7 +57,7 @@ def test_tests_and_generated_code_rank_below_the_same_main_code(engine: Engine) 
         ("path:main/*/Arch", {ARCHIVE}),
         ("tests:only", {TEST}),
         ("path:money -path:generated tests:no", {"src/main/java/shop/Money.java"}),
-        ("path:nowhere", set()),
+        ("path:shop/net -path:fetcher", set()),
     ],
 )
 def test_path_and_test_filters(engine: Engine, filters: str, paths: set[str]) -> None:

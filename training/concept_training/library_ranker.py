@@ -17,7 +17,7 @@ from concept_server.index.snapshot import Snapshot
 from concept_server.ranking.candidates import retrieve
 from concept_server.ranking.query import parse_query
 from concept_server.ranking.ranker import Ranker
-from concept_server.ranking.scoring import EXACT_NAME
+from concept_server.ranking.scoring import BONUSES
 from concept_server.settings import Settings
 from concept_training.labelled import LabelledQuery, Project, read_queries
 from concept_training.ranker_examples import Example, example_of, with_vectors_only_at
@@ -88,6 +88,6 @@ def _example(case: _Case, engine: Engine) -> Example | None:
     found = retrieve(parse_query(case.query.query), case.snapshot, engine.load_model())
     if not (example := example_of(case.project, case.query, found, case.as_labelled)):
         return None
-    first: Ranker = engine.ranker.plus(EXACT_NAME)
+    first: Ranker = engine.ranker.plus(BONUSES)
     scores = first.scores_of(example.inputs[:, [example.signals.index(name) for name in first.signals]])
     return replace(example, fixed_scores=scores, is_scored=case.snapshot.in_library[found.rows])

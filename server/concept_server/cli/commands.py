@@ -140,6 +140,8 @@ def _show(answer: Answer, engine: Engine, scope: Scope | None, arguments: Namesp
         print(json.dumps({"results": results, "complete": answer.complete}))
     else:
         terminal.print_results(answer.results, arguments.path)
+    if answer.query_note:
+        terminal.note(answer.query_note)
     if not answer.complete:
         terminal.note(indexing.what_is_missing(engine, scope))
     if not answer.results:

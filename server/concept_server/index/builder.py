@@ -10,9 +10,10 @@ from concept_model.java.declarations import parse_file
 from concept_model.kinds import CALLABLE_KINDS, KINDS, owner_of
 from concept_model.languages import LANGUAGES
 from concept_model.source import SourceError
-from concept_model.words import split_token, tokens, words
+from concept_model.words import tokens
 from concept_server.index import terms, usage
 from concept_server.index.archive import EntryStamp
+from concept_server.index.keyword_words import keyword_words, token_words
 from concept_server.index.messages import fixed_parts, message_constants
 from concept_server.index.postings import POSTING, Postings, run_starts
 from concept_server.index.segment import ROW, Entry, File, Segment
@@ -90,7 +91,7 @@ class _Builder:
                     min(declaration.end.line - declaration.start.line + 1, 0xFFFF),
                     traits[index] | declaration_traits(declaration, parent),
                     KINDS.index(declaration.kind),
-                    min(len(split_token(declaration.name)), 0xFF),
+                    min(len(token_words(declaration.name)), 0xFF),
                 )
             )
         self.files.append(file)
@@ -105,10 +106,10 @@ class _Builder:
         summary = first_sentence(d.doc)[:_MAX_SUMMARY] if d.doc else ""
         header = d.signature.replace(d.name, "", 1).partition("=")[0]
         annotations = " ".join(d.modifiers).replace("@Override", "")
-        others = [terms.name_term(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
+        others = [terms.own_terms(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
         others += map(terms.call_term, d.calls)
         for message in messages:
-            others += terms.phrase_terms(words(message))
+            others += terms.phrase_terms(keyword_words(message))
         self._terms += (
             terms.text_terms(d.name),
             terms.text_terms(d.container + " " + package),
@@ -133,7 +134,7 @@ class _Builder:
         return b"".join(map(terms.token_terms, found))
 
     def finish(self) -> Segment:
-        spellings = {word for token in self._names | self._prose for word in split_token(token)}
+        spellings = {word for token in self._names | self._prose for word in token_words(token)}
         spellings.update(map(terms.squash, self._names))
         return Segment(
             self.files,

@@ -3,6 +3,7 @@
 import re
 
 from concept_model.declarations import Declaration
+from concept_server.index.keyword_words import is_unspaced
 
 _PLACEHOLDER = re.compile(r"%[-+#\d.$,]{0,8}[a-zA-Z]|\{[\w,#.]{0,20}\}")
 _MAX_CHARACTERS = 300
@@ -11,9 +12,9 @@ _MAX_LITERALS_A_CONSTANT = 4
 
 def fixed_parts(strings: list[str]) -> list[str]:
     """The pieces of prose in string literals, between any placeholders."""
-    pieces = (piece for text in strings if " " in text for piece in _PLACEHOLDER.split(text))
+    pieces = (piece for text in strings if _is_prose(text) for piece in _PLACEHOLDER.split(text))
     trimmed = (" ".join(piece[:_MAX_CHARACTERS].split()) for piece in pieces)
-    return [piece for piece in dict.fromkeys(trimmed) if len(piece) > 3]
+    return [piece for piece in dict.fromkeys(trimmed) if len(piece) > (1 if is_unspaced(piece) else 3)]
 
 
 def message_constants(declarations: list[Declaration]) -> dict[str, list[str]]:
@@ -23,5 +24,9 @@ def message_constants(declarations: list[Declaration]) -> dict[str, list[str]]:
         for d in declarations
         if d.kind == "field"
         and 0 < len(d.strings) <= _MAX_LITERALS_A_CONSTANT
-        and " " in d.strings[0].strip()
+        and _is_prose(d.strings[0].strip())
     }
+
+
+def _is_prose(text: str) -> bool:
+    return " " in text or is_unspaced(text)

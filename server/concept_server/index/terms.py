@@ -8,6 +8,7 @@ import Stemmer
 import xxhash
 
 from concept_model.words import split_token, tokens, words
+from concept_server.index.keyword_words import single_characters, token_words
 
 
 class Field(IntEnum):
@@ -39,6 +40,22 @@ def name_term(*names: str) -> bytes:
 
 
 @lru_cache(maxsize=1 << 15)
+def own_terms(name: str) -> bytes:
+    """For a declaration's whole name and, if that has several words, for their initials."""
+    initials = "".join([hump[0] for hump in humps(name)])
+    return name_term(name) + (initials_term(initials) if len(initials) > 1 else b"")
+
+
+def initials_term(initials: str) -> bytes:
+    return _term("^" + initials)
+
+
+def humps(name: str) -> tuple[str, ...]:
+    """A name's words without its numbers, which people leave out of an abbreviation."""
+    return tuple(filterfalse(str.isdigit, split_token(name)))
+
+
+@lru_cache(maxsize=1 << 15)
 def call_term(name: str) -> bytes:
     return _term("(" + name)
 
@@ -61,10 +78,12 @@ def squash(name: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def token_terms(token: str) -> bytes:
     """The terms of a token's words and, if it has several, of all of them joined."""
-    parts = split_token(token)
+    parts = token_words(token)
     terms = [word_term(part) for part in parts]
+    if not token.isascii():
+        terms += map(word_term, single_characters(token))
     if len(parts) > 1:
-        terms.append(word_term("".join(parts)))
+        terms.append(word_term("".join(split_token(token))))
     return b"".join(terms)
 
 

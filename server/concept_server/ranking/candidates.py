@@ -11,6 +11,7 @@ from concept_server.index.segment import Entry
 from concept_server.index.snapshot import Snapshot
 from concept_server.ranking.call_graph import CallGraph
 from concept_server.ranking.filters import apply_filters
+from concept_server.ranking.humps import abbreviated_rows
 from concept_server.ranking.keywords import KeywordMatches, fields_at, match_keywords
 from concept_server.ranking.paths import Spellings
 from concept_server.ranking.query import Query
@@ -34,6 +35,8 @@ class Retrieval:
     snapshot: Snapshot
     text: str
     """The query without filters, and with typos corrected."""
+    note: str
+    """Tells of what looked like a filter, and was searched as text."""
     wishes: Wishes
     keywords: KeywordMatches
     vectors: Closeness
@@ -48,6 +51,8 @@ class Retrieval:
     """Of the blend, from 0 to 1."""
     word_fields: np.ndarray
     """For each word of the query, the fields that hold it."""
+    abbreviated: np.ndarray
+    """Whether the query gives the camel humps of its name."""
     runners_up: np.ndarray
     """Further rows, best first, if more results are wanted than there are candidates."""
 
@@ -75,12 +80,13 @@ def retrieve(
     def is_english(word: str) -> bool:
         return len(encoder.word_ids(word)) == 1
 
-    allowed = apply_filters(query, snapshot, spellings or {})
-    text = corrected(query.text, snapshot, is_english)
+    query, allowed = apply_filters(query, snapshot, spellings or {})
+    abbreviated = abbreviated_rows(query.text, snapshot, Wishes.of(query, query.text, allowed), is_english)
+    text = query.text if len(abbreviated) else corrected(query.text, snapshot, is_english)
     keywords = match_keywords(text, snapshot)
     vectors = Closeness.of(to_int8(encoder.encode_query(text)), snapshot)
     wishes = Wishes.of(query, text, allowed)
-    certain = named_or_quoted(keywords, wishes, snapshot)
+    certain = union([named_or_quoted(keywords, wishes, snapshot), abbreviated])
     groups = quotas(snapshot)
     rows = union([shortlist(keywords, vectors, wishes, groups, at_least), certain])
 
@@ -107,6 +113,7 @@ def retrieve(
     return Retrieval(
         snapshot=snapshot,
         text=text,
+        note=query.note,
         wishes=wishes,
         keywords=keywords,
         vectors=vectors,
@@ -117,6 +124,7 @@ def retrieve(
         blend=blend[chosen],
         keyword_part=by_keywords[chosen] / blend[chosen].clip(1e-9),
         word_fields=fields_at(keywords.word_hits, rows[chosen]),
+        abbreviated=np.isin(rows[chosen], abbreviated),
         runners_up=rows[best(others, at_least - len(chosen), place)] if at_least > len(chosen) else rows[:0],
     )
 

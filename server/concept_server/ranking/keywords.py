@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from concept_model.words import split_token, tokens, words
+from concept_model.words import split_token, tokens
 from concept_server.index import terms
+from concept_server.index.keyword_words import keyword_words
 from concept_server.index.snapshot import Hits, Snapshot
 
 _MAX_WORDS = 48
@@ -47,7 +48,7 @@ class KeywordMatches:
 
 
 def match_keywords(text: str, snapshot: Snapshot) -> KeywordMatches:
-    all_words = words(text)[:_MAX_WORDS]
+    all_words = keyword_words(text)[:_MAX_WORDS]
     content = [word for word in all_words if word not in STOP_WORDS] or all_words
     by_term = {terms.word_term(word): word for word in content}
     identifiers = [token for token in tokens(text) if len(split_token(token)) > 1][:_MAX_WORDS]

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from concept_model.words import split_token, tokens, words
+from concept_model.words import split_token, tokens
 from concept_server.index import terms
+from concept_server.index.keyword_words import keyword_words
 from concept_server.index.segment import Entry
 from concept_server.index.terms import FIELD_WEIGHTS, Field
 from concept_server.ranking.candidates import Retrieval
@@ -24,7 +25,7 @@ _ANY_FIELD, _MESSAGE, _CALLS, _CALLED_BY, _GRAPH, _FILE, _MEANING = range(len(Fi
 _ACCOUNTS: dict[int, str] = {
     **{field: rf"keywords\.in_{field.name.lower()}" for field in Field},
     Field.NAME: r"name\.|keywords\.(\w*in_name|name_explained)",
-    _ANY_FIELD: r"keywords\.(bm25|anywhere|words_anywhere|rarest|in_title|in_heading|beyond_container)",
+    _ANY_FIELD: r"keywords\.(bm25|(words_)?anywhere|non_latin|rarest|in_title|in_heading|beyond_container)",
     _MESSAGE: r"message\.",
     _CALLS: r"calls\.(best_callee|callees_found)",
     _CALLED_BY: r"calls\.(best_caller|callers_found)",
@@ -126,8 +127,10 @@ def _word_reasons(
 
 def _quoted_message(query: str, entry: Entry) -> str:
     """The literal that shares the most neighbouring words with the query."""
-    pairs = set(pairwise(words(query)))
-    shared = [(len(pairs.intersection(pairwise(words(message)))), message) for message in entry.messages]
+    pairs = set(pairwise(keyword_words(query)))
+    shared = [
+        (len(pairs.intersection(pairwise(keyword_words(message)))), message) for message in entry.messages
+    ]
     count, message = max(shared, default=(0, ""))
     return "" if not count else message if len(message) <= _MAX_MESSAGE else message[: _MAX_MESSAGE - 1] + "…"
 

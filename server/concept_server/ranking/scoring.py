@@ -15,16 +15,20 @@ LIBRARY_WEIGHTS = Path(__file__).with_name("library.json")
 """A second ranker, whose score is added for a library's declarations. It suits any bundle."""
 
 # Against the ranker's scores, which are log-odds.
-EXACT_NAME_BONUS = 10.0
+BONUS_OF = {
+    "name.exact": 10.0,
+    "name.humps": 20.0,  # no keyword or vector speaks for such a name, so it starts far behind
+    "keywords.non_latin": 15.0,  # to an English encoder, all text in another script is close in meaning
+}
 _OVERLOAD_PENALTY = 1.5
 _CROWDING_PENALTY = 0.5
 _FREE_RESULTS_A_FILE = 3
-EXACT_NAME = Ranker.of(RankerWeights(["name.exact"], [], [], [], linear=[EXACT_NAME_BONUS]))
+BONUSES = Ranker.of(RankerWeights(list(BONUS_OF), [], [], [], linear=list(BONUS_OF.values())))
 
 
 class Scoring:
     def __init__(self, found: Retrieval, ranker: Ranker) -> None:
-        self._own = ranker.plus(EXACT_NAME)
+        self._own = ranker.plus(BONUSES)
         self._of_library = self._own.plus(_library_ranker()) if found.snapshot.has_libraries else None
         self._in_library = found.snapshot.in_library[found.rows]
         self.signals = (self._of_library or self._own).signals

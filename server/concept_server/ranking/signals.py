@@ -8,11 +8,12 @@ import re
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from concept_model.kinds import KINDS, TYPE_KINDS, owner_of
+from concept_model.kinds import KINDS, owner_of
 from concept_model.vectors import cosines
 from concept_server.index.terms import Field
 from concept_server.index.traits import UNLIKELY, Trait
 from concept_server.ranking.candidates import Retrieval
+from concept_server.ranking.humps import is_type
 from concept_server.ranking.keywords import FIELD_BITS, bare_name, fields_at, inverse_frequency
 from concept_server.ranking.library_signals import library_signals
 
@@ -22,6 +23,8 @@ _QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE
 _PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
 _BEFORE_A_MESSAGE = re.compile(r'^.{0,200}(?:Exception|Error): |^"')
 _LONG_CONSTRUCTOR = 15
+_HUMPS_OF_A_MEMBER = 0.75
+_LAST_LATIN = "\u024f"
 _NAME, _CONTAINER, _SUMMARY = (1 << field for field in (Field.NAME, Field.CONTAINER, Field.SUMMARY))
 _CODE = _NAME | 1 << Field.SIGNATURE | 1 << Field.BODY
 _PLAIN_TRAITS = [trait for trait in Trait if not trait & UNLIKELY]
@@ -72,6 +75,8 @@ def _keywords(found: Retrieval) -> Signals:
     name_words = found.snapshot.columns["name_words"][rows].clip(1)
     in_name = ((fields | abbreviated) & _NAME != 0).sum(axis=1)
     bm25 = keywords.bm25[rows]
+    known = keywords.idf * [len(hits.rows) > 0 for hits in keywords.word_hits]
+    non_latin = known * [word[0] > _LAST_LATIN for word in keywords.words] / max(known.sum(), 1e-9)
     by_field = share @ (fields[:, :, None] & FIELD_BITS != 0)
     return {
         **{f"in_{field.name.lower()}": by_field[:, field] for field in Field},
@@ -79,6 +84,7 @@ def _keywords(found: Retrieval) -> Signals:
         "bm25_of_best": bm25 / max(bm25.max(), 1e-9),
         "bm25_rank": _log_rank(bm25),
         "anywhere": (fields != 0) @ share,
+        "non_latin": (fields != 0) @ non_latin,
         "words_anywhere": (fields != 0).mean(axis=1),
         "in_title": (fields & (_NAME | _CONTAINER) != 0) @ share,
         "in_heading": (fields & (_NAME | _CONTAINER | _SUMMARY) != 0) @ share,
@@ -126,8 +132,12 @@ def _name(found: Retrieval) -> Signals:
             names if text.isidentifier() else [f"{owner_of(e.container)}.{e.name}" for e in found.entries]
         )
         similar = process.cdist([text], titles, scorer=fuzz.ratio, processor=str.lower)[0] / 100
+    exact = (whole | qualified) & (" " not in text)
+    # A type goes before the fields and constructors that are named after it, and an exact name before both.
+    by_humps = found.abbreviated * np.where(is_type(found.snapshot, found.rows), 1, _HUMPS_OF_A_MEMBER)
     return {
-        "exact": (whole | qualified) & (" " not in text),
+        "exact": exact,
+        "humps": np.where(exact, found.abbreviated.any(), by_humps),
         "in_words": whole & (" " in text),
         "qualified": qualified,
         "mentioned": fields_at(keywords.mentioned_names, found.rows).any(axis=1),
@@ -164,7 +174,7 @@ def _prior(found: Retrieval) -> Signals:
     kind, traits = columns["kind"], columns["traits"]
     is_test = traits & Trait.TEST.value != 0
     has_trait = traits[:, None] & np.array(_PLAIN_TRAITS) != 0
-    is_type = kind < len(TYPE_KINDS)
+    types = is_type(found.snapshot, found.rows)
     # A short one only repeats its class. A long one does work, and counts as a method.
     is_short_constructor = (kind == KINDS.index("constructor")) & (columns["lines"] < _LONG_CONSTRUCTOR)
     return {
@@ -172,13 +182,13 @@ def _prior(found: Retrieval) -> Signals:
         "interface": kind == KINDS.index("interface"),
         "enum_constant": kind == KINDS.index("enumConstant"),
         "short_constructor": is_short_constructor,
-        "type": is_type,
+        "type": types,
         "field": kind >= KINDS.index("field"),
         "unwanted": traits & found.wishes.unwanted_traits != 0,
         "wanted_test": is_test & found.wishes.asks_for_tests,
         "not_the_wanted_test": ~is_test & found.wishes.asks_for_tests,
-        "type_lines": np.log(columns["lines"]) * is_type,
-        "member_lines": np.log(columns["lines"]) * ~is_type,
+        "type_lines": np.log(columns["lines"]) * types,
+        "member_lines": np.log(columns["lines"]) * ~types,
         "name_words": np.log1p(columns["name_words"]),
         "file_size": np.log(found.snapshot.file_sizes[columns["file"]]),
     }

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from concept_model.words import split_token, words
+from concept_server.index.keyword_words import keyword_words, token_words
 from concept_server.index.snapshot import Snapshot
 from concept_server.index.terms import word_term
 
@@ -16,7 +16,9 @@ _MAX_CORRECTIONS = 4
 
 def corrected(text: str, snapshot: Snapshot, is_english: Callable[[str], bool]) -> str:
     """`text`, with each word that neither the workspace nor English knows replaced by a close one."""
-    candidates = [word for word in dict.fromkeys(words(text)) if len(word) >= _MIN_LENGTH and word.isalpha()]
+    candidates = [
+        word for word in dict.fromkeys(keyword_words(text)) if len(word) >= _MIN_LENGTH and word.isalpha()
+    ]
     counts = snapshot.counts([word_term(word) for word in candidates])
     unknown = [word for word, count in zip(candidates, counts, strict=True) if not count]
     typos = [word for word in unknown if not is_english(word)][:_MAX_CORRECTIONS]
@@ -24,7 +26,7 @@ def corrected(text: str, snapshot: Snapshot, is_english: Callable[[str], bool]) 
 
     def fixed(token: re.Match[str]) -> str:
         result = token[0]
-        for word in fixes.keys() & split_token(result):
+        for word in fixes.keys() & token_words(result):
             start = result.lower().find(word)
             fix = fixes[word].capitalize() if result[start : start + 1].isupper() else fixes[word]
             result = result[:start] + fix + result[start + len(word) :]
