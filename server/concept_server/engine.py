@@ -23,6 +23,7 @@ from concept_server.index.sources import Origin, Source
 from concept_server.ranking.ablation import spelt_out
 from concept_server.ranking.candidates import Retrieval, retrieve
 from concept_server.ranking.order import ranked
+from concept_server.ranking.paths import spellings_of
 from concept_server.ranking.query import QueryError, Scope, parse_query
 from concept_server.ranking.ranker import Ranker
 from concept_server.ranking.results import Reason, Result
@@ -48,6 +49,8 @@ class Answer:
     settled: bool
     """Whether every file is read and every candidate has its vector, so that waiting would gain little."""
     note: str
+    query_note: str = ""
+    """The part of `note` that is about the query. The rest is about the scope."""
 
 
 class _FileCounts(NamedTuple):
@@ -66,6 +69,7 @@ class Engine:
         self.ranker = Ranker.load(self.bundle)
         self.scopes = Scopes([root.resolve() for root in roots], self.settings, self.bundle)
         self.workspace = self.scopes.workspace
+        self.spellings = spellings_of(roots)
 
     @property
     def embedder(self) -> Embedder:
@@ -87,7 +91,8 @@ class Engine:
 
     def retrieve(self, query: str, at_least: int = 0) -> Retrieval:
         parsed, encoder = parse_query(query), self.load_model()
-        return retrieve(parsed, self.scopes.snapshot(parsed.scope), encoder, self.ranker.min_cosine, at_least)
+        snapshot = self.scopes.snapshot(parsed.scope)
+        return retrieve(parsed, snapshot, encoder, self.ranker.min_cosine, at_least, self.spellings)
 
     def search(self, query: str, limit: int = 10, detail: Detail = "quick") -> Answer:
         """Answers at once from what is indexed so far."""
@@ -157,7 +162,9 @@ class Engine:
         is_read = counts.scanned and counts.indexed == counts.total
         complete = is_read and bool(found.embedded_share == 1)
         settled = complete or (is_read and bool(results) and bool(found.embedded.all()))
-        return Answer(results, complete, counts.indexed, counts.total, settled, self.scopes.note(scope))
+        of_query = found.note if isinstance(found, Retrieval) else ""
+        note = "; ".join(filter(None, (of_query, self.scopes.note(scope))))
+        return Answer(results, complete, counts.indexed, counts.total, settled, note, of_query)
 
 
 def check_limit(limit: int) -> None:
