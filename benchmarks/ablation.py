@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from concept_server.ranking.ranker import Ranker
-from concept_server.ranking.scoring import BONUS_OF
+from concept_server.workbench import BONUSES, Ranker
 from concept_training.labelled import DEPTH, open_projects
 from concept_training.ranker_examples import Example, collect
 from concept_training.ranker_fit import fit
@@ -41,12 +40,12 @@ class Scored:
 
 def reciprocal_ranks(examples: list[Example], ranker: Ranker) -> list[float]:
     """Before overloads and crowded files are spread out."""
+    ranker = ranker.plus(BONUSES)
     columns = [examples[0].signals.index(name) for name in ranker.signals]
-    bonus = np.array([BONUS_OF.get(name, 0.0) for name in ranker.signals])
     ranks = []
     for example in examples:
         inputs = example.inputs[:, columns]
-        order = np.argsort(-(ranker.scores_of(inputs) + inputs @ bonus), kind="stable")
+        order = np.argsort(-ranker.scores_of(inputs), kind="stable")
         right = np.flatnonzero(example.relevant[order[:DEPTH]])
         ranks.append(1 / (right[0] + 1) if len(right) else 0.0)
     return ranks

@@ -5,12 +5,11 @@ import os
 import random
 import tempfile
 import time
-from collections import deque
 from pathlib import Path
 
 from concept_model.java.declarations import parse_file
 from concept_model.source import read_source
-from concept_server.engine import Engine
+from concept_server.service import Service
 
 PEERS = {
     "granite-small in sentence-transformers": "ibm-granite/granite-embedding-small-english-r2",
@@ -22,11 +21,9 @@ SAMPLE, MAX_TOKENS = 384, 256
 def our_rate(tree: Path) -> float:
     """With everything: starting workers, parsing, concept graphs, both networks, and storing."""
     with tempfile.TemporaryDirectory() as os.environ["CONCEPT_SEARCH_CACHE"]:
-        workspace = Engine([tree]).workspace
-        deque(workspace.read_changes(), 0)
+        (service := Service([tree])).read()
         start = time.perf_counter()
-        deque(workspace.embed(), 0)
-        return workspace.vector_progress().done / (time.perf_counter() - start)
+        return service.index().vectors / (time.perf_counter() - start)
 
 
 def peer_rate(name: str, texts: list[str]) -> float:

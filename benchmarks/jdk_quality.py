@@ -5,10 +5,9 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from concept_server.cli.terminal import show_progress
-from concept_server.engine import Engine
-from concept_server.ranking.results import Result
+from concept_server.service import Result
 from concept_server.settings import Settings
+from concept_server.workbench import Workbench
 from concept_training.labelled import DEPTH
 from quality import SYSTEMS, with_vectors_at
 
@@ -25,19 +24,17 @@ def main() -> None:
     parser.add_argument("sources", type=Path, help="src.zip of JDK 9 or later")
     parser.add_argument("--workspace", type=Path, nargs="*", default=[], help="searched together with it")
     arguments = parser.parse_args()
-    engine = Engine(arguments.workspace, Settings(libraries=(str(arguments.sources.absolute()),)))
-    show_progress(engine.index())
+    bench = Workbench(arguments.workspace, Settings(libraries=(str(arguments.sources.absolute()),)))
     systems = {name: search for name, search in SYSTEMS.items() if search} | {
         "With the public API's vectors": with_vectors_at(lambda snapshot: ~snapshot.internal),
-        "Concept Search": lambda engine, query: engine.search(query, DEPTH).results,
+        "Concept Search": lambda bench, query: bench.results(query, DEPTH),
     }
     print("| Ranking | Questions | First | In the top five | MRR@10 |\n|---|---|---|---|---|")
     for file in QUESTIONS:
         questions = list(map(json.loads, file.read_text().splitlines()))
         for name, search in systems.items():
             hits = [
-                [full_name(r) in each["accepted"] for r in search(engine, each["query"])]
-                for each in questions
+                [full_name(r) in each["accepted"] for r in search(bench, each["query"])] for each in questions
             ]
             first, five = (fmean(any(own[:depth]) for own in hits) for depth in (1, 5))
             mrr = fmean(1 / (1 + own.index(True)) if any(own) else 0 for own in hits)

@@ -7,23 +7,17 @@ from statistics import fmean
 
 import numpy as np
 
-from concept_server.engine import Engine
-from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import Retrieval, retrieve
-from concept_server.ranking.order import ranked
-from concept_server.ranking.query import parse_query
-from concept_server.ranking.results import Result, describe
-from concept_server.ranking.shortlist import best
+from concept_server.service import Result
+from concept_server.workbench import Retrieval, Snapshot, Workbench, best, describe
 from concept_training.labelled import DEPTH, Project, open_projects
-from concept_training.ranker_examples import with_vectors_only_at
 
 DEV_QUERIES = sorted((Path(__file__).parent / "queries").glob("*.jsonl"))
-Search = Callable[[Engine, str], list[Result]]
+Search = Callable[[Workbench, str], list[Result]]
 
 
 def by_score_alone(score: Callable[[Retrieval], np.ndarray]) -> Search:
-    def search(engine: Engine, query: str) -> list[Result]:
-        found = engine.retrieve(query)
+    def search(bench: Workbench, query: str) -> list[Result]:
+        found = bench.retrieve(query)
         rows = best(score(found) * found.snapshot.live, DEPTH, found.snapshot.columns["place"])
         return describe(found.snapshot, rows, np.zeros(len(rows)))
 
@@ -31,10 +25,8 @@ def by_score_alone(score: Callable[[Retrieval], np.ndarray]) -> Search:
 
 
 def with_vectors_at(ready: Callable[[Snapshot], np.ndarray]) -> Search:
-    def search(engine: Engine, query: str) -> list[Result]:
-        snapshot = engine.scopes.snapshot()
-        partly = with_vectors_only_at(snapshot, ready(snapshot))
-        return ranked(retrieve(parse_query(query), partly, engine.load_model()), engine.ranker, DEPTH)
+    def search(bench: Workbench, query: str) -> list[Result]:
+        return bench.results(query, DEPTH, bench.snapshot.with_vectors_only_at(ready(bench.snapshot)))
 
     return search
 

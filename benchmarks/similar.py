@@ -9,14 +9,10 @@ from statistics import fmean
 import numpy as np
 from scipy.optimize import minimize
 
+from concept_model.languages import LANGUAGES
 from concept_model.words import tokens
-from concept_server.cli.terminal import show_progress
-from concept_server.engine import Engine
-from concept_server.index import terms
-from concept_server.ranking.keywords import inverse_frequency
-from concept_server.ranking.shortlist import best
-from concept_server.ranking.similar import WEIGHTS, Lookalikes, callables, find_lookalikes
 from concept_server.settings import Settings
+from concept_server.workbench import Workbench, best, inverse_frequency, lookalikes, terms
 from concept_training.labelled import DEPTH, open_projects
 from concept_training.library_ranker import packed
 from quality import DEV_QUERIES
@@ -31,39 +27,45 @@ LIBRARIES = (
     "commons-math3",
     "libcommons-compress-java",
 )
-Ranking = Callable[[Engine, Task], np.ndarray]
+Ranking = Callable[[Workbench, Task], np.ndarray]
 
 
-def lookalikes(engine: Engine, task: Task) -> Lookalikes:
-    return find_lookalikes(task.code, np.array(task.own_rows, int), engine.scopes.snapshot(), engine.embedder)
+def lookalikes_of(bench: Workbench, task: Task) -> lookalikes.Lookalikes:
+    return lookalikes.find_lookalikes(
+        task.code, np.array(task.own_rows, int), bench.snapshot, bench.model.embedder
+    )
 
 
-def top_methods(engine: Engine, task: Task, scores: np.ndarray) -> np.ndarray:
+def top_methods(bench: Workbench, task: Task, scores: np.ndarray) -> np.ndarray:
     """Leaving out libraries' internals, which are never answers, helps the baselines."""
-    snapshot = engine.scopes.snapshot()
+    snapshot = bench.snapshot
     scores[task.own_rows] = 0
-    return best(scores * (callables(snapshot) & ~snapshot.internal), DEPTH, snapshot.columns["place"])
+    return best(
+        scores * (lookalikes.callables(snapshot) & ~snapshot.internal), DEPTH, snapshot.columns["place"]
+    )
 
 
-def bm25(engine: Engine, task: Task) -> np.ndarray:
+def bm25(bench: Workbench, task: Task) -> np.ndarray:
     """Every word and identifier of the method and its Javadoc is a term of the query."""
-    snapshot = engine.scopes.snapshot()
-    packed = b"".join(map(terms.code_terms, tokens(task.code.doc + " " + task.code.source)))
+    snapshot = bench.snapshot
+    packed = terms.code_terms(
+        tokens(task.code.doc + " " + task.code.source), LANGUAGES[task.code.language].keywords
+    )
     hits = snapshot.hits(list({packed[start : start + 8] for start in range(0, len(packed), 8)}))
     scores = np.zeros(len(snapshot.live))
     for each, idf in zip(hits, inverse_frequency(hits, snapshot), strict=True):
         scores[each.rows] += each.weights * idf
-    return top_methods(engine, task, scores)
+    return top_methods(bench, task, scores)
 
 
-def text_vector(engine: Engine, task: Task) -> np.ndarray:
-    snapshot = engine.scopes.snapshot()
-    vector = engine.embedder.embed([task.code])[0, : engine.bundle.manifest.dimensions]
-    return top_methods(engine, task, snapshot.cosines(np.arange(len(snapshot.live)), vector) + 1)
+def text_vector(bench: Workbench, task: Task) -> np.ndarray:
+    snapshot = bench.snapshot
+    vector = bench.model.embedder.embed([task.code])[0, : bench.bundle.manifest.dimensions]
+    return top_methods(bench, task, snapshot.cosines(np.arange(len(snapshot.live)), vector) + 1)
 
 
-def ours(engine: Engine, task: Task) -> np.ndarray:
-    found = lookalikes(engine, task)
+def ours(bench: Workbench, task: Task) -> np.ndarray:
+    found = lookalikes_of(bench, task)
     return found.rows[found.best(DEPTH)]
 
 
@@ -74,22 +76,25 @@ def reciprocal_rank(rows: np.ndarray, task: Task) -> float:
     return next((1 / rank for rank, row in enumerate(rows.tolist(), 1) if row in task.answers), 0)
 
 
-def print_table(tasks: list[tuple[Engine, Task]]) -> None:
+def print_table(tasks: list[tuple[Workbench, Task]]) -> None:
     print("| Looking for | Count |", " | ".join(SYSTEMS), "|\n" + "|---" * (2 + len(SYSTEMS)) + "|")
     for kind in dict.fromkeys(task.kind for _, task in tasks):
-        own = [(engine, task) for engine, task in tasks if task.kind == kind]
+        own = [(bench, task) for bench, task in tasks if task.kind == kind]
         means = (fmean(reciprocal_rank(rank(e, task), task) for e, task in own) for rank in SYSTEMS.values())
         print(f"| {kind} | {len(own)} |", " | ".join(f"{mean:.3f}" for mean in means), "|")
 
 
-def print_weights(tasks: list[tuple[Engine, Task]]) -> None:
+def print_weights(tasks: list[tuple[Workbench, Task]]) -> None:
     """None is negative, and together they give the right answers the greatest chance of being first."""
     examples = []
-    for engine, task in tasks:
-        found = lookalikes(engine, task)
+    for bench, task in tasks:
+        found = lookalikes_of(bench, task)
         if (right := np.isin(found.rows, list(task.answers))).any():
             examples.append(
-                (np.column_stack([found.signals[name] * found.discount for name in WEIGHTS]), right)
+                (
+                    np.column_stack([found.signals[name] * found.discount for name in lookalikes.WEIGHTS]),
+                    right,
+                )
             )
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -100,11 +105,16 @@ def print_weights(tasks: list[tuple[Engine, Task]]) -> None:
             gradient += (odds / odds.sum() - odds * right / odds[right].sum()) @ signals
         return loss, gradient
 
-    weights = minimize(loss_and_gradient, np.ones(len(WEIGHTS)), jac=True, bounds=[(0, 50)] * len(WEIGHTS)).x
+    weights = minimize(
+        loss_and_gradient,
+        np.ones(len(lookalikes.WEIGHTS)),
+        jac=True,
+        bounds=[(0, 50)] * len(lookalikes.WEIGHTS),
+    ).x
     print(
         {
             name: round(weight, 2)
-            for name, weight in zip(WEIGHTS, (weights / weights.sum()).tolist(), strict=True)
+            for name, weight in zip(lookalikes.WEIGHTS, (weights / weights.sum()).tolist(), strict=True)
         }
     )
 
@@ -119,14 +129,14 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     projects = open_projects(arguments.corpus, arguments.queries, None)
-    own = [(project.engine, task) for project in projects for task in tasks_of(project, arguments.count)]
+    own = [(project.bench, task) for project in projects for task in tasks_of(project, arguments.count)]
     with tempfile.TemporaryDirectory() as folder:
         archives = tuple(str(packed(arguments.corpus / name, Path(folder))) for name in LIBRARIES)
-        show_progress((engine := Engine([], Settings(libraries=archives))).index())
+        bench = Workbench([], Settings(libraries=archives))
         helpers = HERE / "reinvented" / ("tuning.jsonl" if arguments.fit else "held-out.jsonl")
-        in_libraries = [(engine, task) for task in reinvented(engine, helpers)]
+        in_libraries = [(bench, task) for task in reinvented(bench, helpers)]
         if arguments.fit:
-            print_weights([(engine, task) for engine, task in own if "answer" not in task.kind])
+            print_weights([(bench, task) for bench, task in own if "answer" not in task.kind])
             print_weights(in_libraries)
         else:
             print_table(own + in_libraries)

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from concept_model.declarations import Declaration
 from concept_model.java.concepts import concept_graph
 from concept_model.java.declarations import parse_file
 from concept_model.source import read_source
-from concept_server.engine import Engine
-from concept_server.index import terms
-from concept_server.index.traits import Trait
-from concept_server.ranking.shortlist import union
+from concept_server.workbench import Trait, Workbench, terms
 from concept_training.labelled import Label, Project
 
 _MIN_LINES = 5
@@ -39,7 +38,7 @@ class Task:
 
 def tasks_of(project: Project, count: int) -> Iterator[Task]:
     """`count` of each kind, if the project has that many."""
-    dice, methods = random.Random(0), list(_methods(project.engine))
+    dice, methods = random.Random(0), list(_methods(project.bench))
     same_body: dict[str, set[int]] = {}
     overrides: dict[tuple[str, str], list[Method]] = {}
     for method in methods:
@@ -70,12 +69,14 @@ def tasks_of(project: Project, count: int) -> Iterator[Task]:
             yield Task("another answer to its query", answers[0].code, namesakes, others)
 
 
-def reinvented(engine: Engine, file: Path) -> Iterator[Task]:
-    """Helpers that do what a method of the engine's libraries does."""
-    snapshot = engine.scopes.snapshot()
+def reinvented(bench: Workbench, file: Path) -> Iterator[Task]:
+    """Helpers that do what a method of the bench's libraries does."""
+    snapshot = bench.snapshot
     for helper in map(json.loads, file.read_text().splitlines()):
         names = [title.rpartition(".")[2] for title in helper["accepted"]]
-        rows = union([hits.rows for hits in snapshot.hits(list(map(terms.name_term, names)))])
+        rows = np.unique(
+            np.concatenate([hits.rows for hits in snapshot.hits(list(map(terms.name_term, names)))])
+        )
         titles = (f"{entry.container}.{entry.name}" for entry in snapshot.entries(rows))
         answers = {
             row for row, title in zip(rows.tolist(), titles, strict=True) if title in helper["accepted"]
@@ -85,10 +86,10 @@ def reinvented(engine: Engine, file: Path) -> Iterator[Task]:
         )
 
 
-def _methods(engine: Engine) -> Iterator[Method]:
-    snapshot = engine.scopes.snapshot()
-    root: Path = engine.workspace.roots[0]
-    for path in sorted(file.path for _, file in engine.workspace.files() if not file.skipped):
+def _methods(bench: Workbench) -> Iterator[Method]:
+    snapshot = bench.snapshot
+    root: Path = bench.scopes.workspace.roots[0]
+    for path in sorted(file.path for _, file in bench.scopes.workspace.files() if not file.skipped):
         rows = snapshot.rows_in(root / path).tolist()
         if rows and not snapshot.columns["traits"][rows[0]] & (Trait.TEST | Trait.GENERATED):
             for row, code in zip(rows, parse_file(read_source(root / path)).declarations, strict=True):

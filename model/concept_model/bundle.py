@@ -1,6 +1,6 @@
 """The model bundle: a folder with a manifest and the files that it lists. See docs/models.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,8 +17,9 @@ ENCODER = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 GRAPH_NETWORK = "graph.onnx"
 RANKER = "ranker.json"
+LIBRARY_RANKER = "library-ranker.json"
 ARCHITECTURE = "architecture.json"
-_FILES = (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER, ARCHITECTURE)
+_FILES = (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER, LIBRARY_RANKER, ARCHITECTURE)
 
 InputForm = Literal["concept", "code"]
 Pooling = Literal["cls", "mean"]
@@ -68,6 +69,7 @@ class _Version(msgspec.Struct):
 class Bundle:
     folder: Path
     manifest: Manifest
+    _checked: set[str] = field(default_factory=set, compare=False, repr=False)
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Bundle":
@@ -105,7 +107,12 @@ class Bundle:
 
     def verify(self) -> None:
         for name in (ENCODER, TOKENIZER, *filter(self.has, [GRAPH_NETWORK])):
+            self.check(name)
+
+    def check(self, name: str) -> None:
+        if name not in self._checked:
             self.read(name)
+            self._checked.add(name)
 
     def read(self, name: str) -> bytes:
         try:
@@ -115,3 +122,8 @@ class Bundle:
         if xxhash.xxh3_64_hexdigest(data) != self.manifest.checksums.get(name):
             raise BundleError(self.folder, f"{name} is damaged: it does not match the manifest's checksum")
         return data
+
+
+def rankers_of(bundle: Bundle) -> dict[str, bytes]:
+    """By file name. The second is fitted on top of the first, so they travel together."""
+    return {name: bundle.read(name) for name in (RANKER, LIBRARY_RANKER) if bundle.has(name)}

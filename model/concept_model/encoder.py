@@ -1,26 +1,33 @@
 """Runs a bundle's ONNX encoder."""
 
+import os
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from concept_model.bundle import ENCODER, TOKENIZER, Bundle, BundleError, InputForm
+from concept_model.errors import UserError
 from concept_model.words import spaced, words
 
 # Larger batches are no faster: their activations leave the processor's cache.
 _BATCH_TOKENS = 384
 
 
-def open_session(bundle: Bundle, name: str) -> onnxruntime.InferenceSession:
+def open_session(bundle: Bundle, name: str) -> Any:
     """A single-threaded session: one process a core embeds more than one process with many threads."""
+    try:
+        import onnxruntime  # late: reading files does not need it
+    except ImportError as error:
+        remedy = "; it needs the Microsoft Visual C++ Redistributable, so install that" * (os.name == "nt")
+        raise UserError(f"cannot load onnxruntime ({error}){remedy}") from error
     onnxruntime.disable_telemetry_events()  # on Windows, its tracing ignores the variable
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    bundle.read(name)  # checks it; given bytes, the session would keep a copy of them
+    bundle.check(name)  # given bytes, the session would keep a copy of them
     try:
         return onnxruntime.InferenceSession(bundle.folder / name, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no other base class
@@ -42,6 +49,10 @@ class Encoder:
 
     def word_ids(self, text: str) -> list[int]:
         return word_ids(self._tokenizer, text)
+
+    def knows(self, word: str) -> bool:
+        """Whether it is a common English word."""
+        return len(self.word_ids(word)) == 1
 
     def encode_query(self, query: str) -> np.ndarray:
         ids = self.token_ids(query_text(query, self.settings.input_form), self.settings.max_query_tokens)

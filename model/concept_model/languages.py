@@ -8,6 +8,8 @@ from concept_model.language import Language
 LANGUAGES = {language.name: language for language in (JAVA,)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
+ANY_LANGUAGE = " or ".join(LANGUAGES)
+"""For messages."""
 
 
 def language_of(path: str | PurePath) -> Language | None:

@@ -1,6 +1,7 @@
 """An editor, as far as the language server can tell."""
 
 import asyncio
+import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -10,7 +11,7 @@ from typing import Any
 import psutil
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
-from workspaces import COMMAND, TIMEOUT
+from workspaces import MAIN, TIMEOUT
 
 
 class Editor:
@@ -90,9 +91,12 @@ def folders(*roots: Path) -> list[types.WorkspaceFolder]:
 
 
 @asynccontextmanager
-async def editing(*roots: Path, **params: Any) -> AsyncIterator[Editor]:
-    """A server in its own process, for a client without capabilities unless `params` give some."""
-    client = await ClientServerConfig([*COMMAND, "lsp"]).start()
+async def editing(*roots: Path, before: str = "", **params: Any) -> AsyncIterator[Editor]:
+    """A server in its own process, for a client without capabilities unless `params` give some.
+
+    It first runs the Python statements in `before`.
+    """
+    client = await ClientServerConfig([sys.executable, "-c", f"{before}\n{MAIN}", "lsp"]).start()
     editor = Editor(client)
     defaults = {"capabilities": types.ClientCapabilities(), "workspace_folders": folders(*roots) or None}
     try:

@@ -4,11 +4,10 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 from editor import editing, eventually, folders
 from lsprotocol import types
-from workspaces import refreshed, write
+from workspaces import Searcher, refreshed, write
 
-from concept_server.engine import Engine
-from concept_server.ranking.paths import starting_with
-from concept_server.ranking.query import parse_query
+from concept_server.search.query import parse_query
+from concept_server.search.retrieve.paths import starting_with
 
 
 def project(root: Path, prefix: str) -> Path:
@@ -25,8 +24,8 @@ def top(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 @pytest.fixture(scope="module")
-def engine(top: Path) -> Engine:
-    return refreshed(Engine([project(top / "My app", "A"), project(top / "b", "B")]))
+def service(top: Path) -> Searcher:
+    return refreshed(Searcher([project(top / "My app", "A"), project(top / "b", "B")]))
 
 
 @pytest.mark.parametrize(
@@ -41,9 +40,9 @@ def engine(top: Path) -> Engine:
     ],
 )
 def test_an_absolute_path_tells_roots_apart(
-    engine: Engine, top: Path, filters: str, owners: set[str]
+    service: Searcher, top: Path, filters: str, owners: set[str]
 ) -> None:
-    answer = engine.search("send kind:method " + filters.format(top=top))
+    answer = service.ask("send kind:method " + filters.format(top=top))
     assert ({result.container for result in answer.results}, answer.note) == (owners, "")
 
 

@@ -5,11 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from workspaces import contents, indexed, refreshed, write
+from workspaces import Searcher, contents, indexed, refreshed, write
 
-from concept_server.engine import Engine
-from concept_server.index import cache, folder
-from concept_server.index.unsaved import UnsavedFile
+from concept_server.store import cache, stored_index
 
 VERBS = ["read", "close", "parse", "send"]
 NOUNS = ["File", "Socket", "Date"]
@@ -46,13 +44,13 @@ def change(root: Path, rng: random.Random) -> None:
             write(package, {target.name: some_class(rng)})
 
 
-def assert_like_fresh(engine: Engine, root: Path) -> None:
+def assert_like_fresh(service: Searcher, root: Path) -> None:
     """The vectors stay shared: an int8 model's output varies a little with the rest of its batch."""
     copy = shutil.copytree(root, root.with_name("copy"))
     fresh = indexed(copy)
-    assert contents(engine) == contents(fresh)
+    assert contents(service) == contents(fresh)
     for query in QUERIES:
-        kept, expected = engine.search(query, 50), fresh.search(query, 50)
+        kept, expected = service.ask(query, 50), fresh.ask(query, 50)
         assert kept.complete
         assert [(r.path, r.name_start, r.end) for r in kept.results] == [
             (r.path, r.name_start, r.end) for r in expected.results
@@ -64,8 +62,8 @@ def assert_like_fresh(engine: Engine, root: Path) -> None:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_changes_on_disk(tmp_path: Path, seed: int, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 3)
-    monkeypatch.setattr(folder, "_MAX_SMALL_SEGMENTS", 3)
+    monkeypatch.setattr(stored_index, "_MIN_ROWS_FOR_VECTOR_FILE", 3)
+    monkeypatch.setattr(stored_index, "_MAX_SMALL_SEGMENTS", 3)
     rng = random.Random(seed)
     root = write(tmp_path.resolve() / "project", {f"p{n % 3}/C{n}.java": some_class(rng) for n in range(8)})
     windows = [indexed(root), indexed(root)]
@@ -73,23 +71,24 @@ def test_changes_on_disk(tmp_path: Path, seed: int, monkeypatch: pytest.MonkeyPa
         for _ in range(rng.randint(1, 3)):
             change(root, rng)
         if rng.random() < 0.2:
-            windows[0] = Engine([root])  # a restart
-        engine = refreshed(rng.choice(windows))
+            windows[0] = Searcher([root])  # a restart
+        service = refreshed(rng.choice(windows))
         if step % 5 == 0:
-            assert_like_fresh(engine, root)
+            assert_like_fresh(service, root)
 
 
 def test_unsaved_edits_are_found_where_they_would_be_if_saved(tmp_path: Path) -> None:
     rng = random.Random(0)
     files = {f"C{n}.java": some_class(rng) for n in range(4)}
     root = write(tmp_path.resolve() / "project", files)
-    engine = indexed(root)
+    service = indexed(root)
     edits: dict[str, str] = {}
     for step in range(15):
         path = f"C{rng.randrange(6)}.java"
         if path in edits and rng.random() < 0.5:
-            del edits[path], engine.workspace.unsaved[root / path]
+            del edits[path]
+            service.discard(root / path)
         else:
             edits[path] = some_class(rng)
-            engine.workspace.unsaved[root / path] = UnsavedFile(edits[path])
-        assert contents(engine) == contents(indexed(write(tmp_path / f"saved{step}", files | edits)))
+            service.edit(root / path, edits[path])
+        assert contents(service) == contents(indexed(write(tmp_path / f"saved{step}", files | edits)))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from workspaces import (
     REDIRECTS,
+    Searcher,
     indexed,
     refreshed,
     run,
@@ -14,10 +15,9 @@ from workspaces import (
 )
 
 from concept_model.errors import UserError
-from concept_server.engine import Engine
-from concept_server.index import upkeep
-from concept_server.index.cache import cache_folder, workspace_folder
-from concept_server.index.vector_store import VectorStore
+from concept_server.store import upkeep
+from concept_server.store.cache import cache_folder, workspace_folder
+from concept_server.store.vector_store import VectorStore
 
 
 def age(folder: Path, days: float) -> Path:
@@ -45,10 +45,10 @@ def test_nothing_is_written_in_the_workspace(shop: Path) -> None:
 
 
 def test_many_edits_leave_few_files(shop: Path) -> None:
-    engine = indexed(shop)
+    service = indexed(shop)
     for number in range(30):
         write(shop, {f"C{number % 20}.java": f"class C{number} {{}}"})
-        refreshed(engine)
+        refreshed(service)
     assert len(list(workspace_folder(shop).iterdir())) < 12
 
 
@@ -98,14 +98,14 @@ def test_over_its_size_only_the_vectors_in_use_are_kept(
     indexed(write(shop, {"New.java": "class New {}"}))
     assert size(cache) <= 1_000_000
     embedded.clear()
-    assert indexed(shop).search(REDIRECTS).complete
+    assert indexed(shop).ask(REDIRECTS).complete
     assert embedded == []
 
 
 def test_a_bad_size_is_explained(shop: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("CONCEPT_SEARCH_CACHE_MB", "2GB")
     with pytest.raises(UserError, match="CONCEPT_SEARCH_CACHE_MB"):
-        Engine([shop])
+        Searcher([shop])
 
 
 def test_clear_removes_every_index_and_nothing_else(shop: Path, cache: Path) -> None:
@@ -117,4 +117,4 @@ def test_clear_removes_every_index_and_nothing_else(shop: Path, cache: Path) -> 
 
 
 def test_clearing_a_missing_cache_is_no_error() -> None:
-    assert upkeep.clear() == 0
+    assert upkeep.clear_cache()[1] == 0

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from workspaces import ARCHIVE, REDIRECTS, SHOP, contents, indexed, many_fields, names, refreshed, run, write
 
-from concept_server.index import collection
-from concept_server.index.cache import cache_folder, workspace_folder
-from concept_server.index.vector_store import VectorStore
+from concept_server.indexing import collection
+from concept_server.store.cache import cache_folder, workspace_folder
+from concept_server.store.vector_store import VectorStore
 
 SECRET = 'class Keys { /** Opens xyzzyvault. */ String key = "hunter plughsecret token"; }'
 
@@ -81,9 +81,9 @@ def test_a_passing_read_error_is_not_remembered(shop: Path, monkeypatch: pytest.
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "open", locked)
-        engine = indexed(shop)
-        assert "compress" not in names(refreshed(engine), "compress")
-    assert names(indexed(shop), "compress")[0] == names(refreshed(engine), "compress")[0] == "compress"
+        service = indexed(shop)
+        assert "compress" not in names(refreshed(service), "compress")
+    assert names(indexed(shop), "compress")[0] == names(refreshed(service), "compress")[0] == "compress"
 
 
 @pytest.mark.parametrize("error", [MemoryError(), OSError(errno.EMFILE, "Too many open files")], ids=repr)

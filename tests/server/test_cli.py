@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ from workspaces import (
 )
 
 from concept_model.bundle import BUNDLED, ENCODER, GRAPH_NETWORK
-from concept_server.cli import indexing
+from concept_server.cli import commands
 from concept_server.cli.main import main
 
 
@@ -154,7 +155,7 @@ def test_status_before_and_after_indexing(cli: Cli, shop: Path) -> None:
 def test_a_large_cold_workspace_is_answered_before_it_is_embedded(
     cli: Cli, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(indexing, "_MAX_VECTORS_TO_WAIT_FOR", 0)
+    monkeypatch.setattr(commands, "FOR_ENOUGH_VECTORS", replace(commands.FOR_ENOUGH_VECTORS, vectors=1))
     _, out, err = cli("search", REDIRECTS, "--json")
     assert (json.loads(out)["results"][0]["name"], json.loads(out)["complete"]) == ("follow", False)
     assert "concept-search index" in err

@@ -34,8 +34,8 @@ def source(root: Path, doc: str, encoding: str) -> Path:
     return root
 
 
-def summary(engine) -> str:
-    return engine.search("act").results[0].summary
+def summary(service) -> str:
+    return service.ask("act").results[0].summary
 
 
 @pytest.mark.parametrize("build", BUILDS.values(), ids=BUILDS)
@@ -54,7 +54,9 @@ def test_a_file_that_ignores_its_build(tmp_path: Path, declared: str, real: str)
 
 
 def test_files_are_read_again_when_the_build_changes(tmp_path: Path) -> None:
-    engine = indexed(source(write(tmp_path, {"pom.xml": PROPERTY.format("ISO-8859-1")}), "返品", "shift_jis"))
-    assert summary(engine) != "返品"
+    service = indexed(
+        source(write(tmp_path, {"pom.xml": PROPERTY.format("ISO-8859-1")}), "返品", "shift_jis")
+    )
+    assert summary(service) != "返品"
     write(tmp_path, {"pom.xml": PROPERTY.format("MS932")})
-    assert summary(refreshed(engine)) == "返品"
+    assert summary(refreshed(service)) == "返品"

@@ -19,7 +19,7 @@ def found(root: Path, **settings: object) -> set[str]:
 
 
 def reasons(root: Path, **settings: object) -> dict[str, str]:
-    return dict(left_out(root, Settings(**settings)))
+    return dict(left_out(scan(root, Settings(**settings)), Settings(**settings)))
 
 
 def touch(root: Path, *paths: str) -> Path:

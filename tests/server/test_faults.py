@@ -21,6 +21,7 @@ from workspaces import (
     SHOP,
     SHOP_DECLARATIONS,
     TIMEOUT,
+    Searcher,
     contents,
     indexed,
     java_class,
@@ -35,25 +36,24 @@ from workspaces import (
 from concept_model.bundle import BUNDLED, Bundle
 from concept_model.errors import UserError
 from concept_model.vectors import cosines
-from concept_server.engine import Engine
-from concept_server.index import cache as cache_module
-from concept_server.index import folder
-from concept_server.workers import run_jobs
+from concept_server.store import cache as cache_module
+from concept_server.store import stored_index
+from concept_server.workbench import in_workers
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals or resource limits")
 
 
-def vectors(engine: Engine) -> dict[int, np.ndarray]:
-    pairs = ((part, row) for part in engine.workspace.parts for row in part.live_rows.nonzero()[0])
+def vectors(service: Searcher) -> dict[int, np.ndarray]:
+    pairs = ((part, row) for part in service.scopes.workspace.views for row in part.live_rows.nonzero()[0])
     return {part.segment.rows["key"][row]: part.vectors.text[row] for part, row in pairs}
 
 
-def assert_same(engine: Engine, healthy: Engine) -> None:
-    assert contents(engine) == contents(healthy)
+def assert_same(service: Searcher, healthy: Searcher) -> None:
+    assert contents(service) == contents(healthy)
     expected = vectors(healthy)
-    for key, vector in vectors(engine).items():
+    for key, vector in vectors(service).items():
         assert cosines(vector[None], expected[key])[0] > 0.95
-    answer = engine.search(REDIRECTS)
+    answer = service.ask(REDIRECTS)
     assert (answer.results[0].name, answer.complete) == ("follow", True)
 
 
@@ -61,13 +61,14 @@ def assert_same(engine: Engine, healthy: Engine) -> None:
 KILLED_AT_EACH_WRITE = """
 import itertools, os, shutil, signal, sqlite3, sys
 from pathlib import Path
-from concept_server.engine import Engine
-from concept_server.index import collection, embedding, folder
+from concept_server.indexing import collection, embedding
+from concept_server.service import Service
+from concept_server.store import stored_index
 
-collection._BYTES_A_JOB = folder._MIN_ROWS_FOR_VECTOR_FILE = folder._MAX_SMALL_SEGMENTS = 1
+collection._BYTES_A_JOB = stored_index._MIN_ROWS_FOR_VECTOR_FILE = stored_index._MAX_SMALL_SEGMENTS = 1
 embedding._ROWS_A_JOB = 1
 root, start, out = map(Path, sys.argv[1:])
-Engine([root]).load_model()
+Service([root]).model
 for moment in itertools.count():
     os.environ["CONCEPT_SEARCH_CACHE"] = str(shutil.copytree(start, out / str(moment)))
     if os.fork() == 0:
@@ -83,7 +84,7 @@ for moment in itertools.count():
         sys.addaudithook(lambda event, args: write(
             event in ("os.rename", "os.remove") or event == "open" and str(args[0]).endswith(".partial")
         ))
-        list(Engine([root]).index())
+        Service([root]).index()
         os._exit(0)
     if not os.WIFSIGNALED(status := os.wait()[1]):
         sys.exit(os.waitstatus_to_exitcode(status))
@@ -137,7 +138,7 @@ def test_a_damaged_cache(
     damage: Callable[[bytes], bytes],
 ) -> None:
     if pattern != "*.sqlite":
-        monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
+        monkeypatch.setattr(stored_index, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
     healthy = indexed(shop)
     files = [file for file in cache.rglob(pattern) if file.is_file()]
     assert files
@@ -153,18 +154,18 @@ def test_a_damaged_cache(
 
 
 def test_a_cache_that_is_deleted_while_in_use(shop: Path, cache: Path) -> None:
-    engine = indexed(shop)
+    service = indexed(shop)
     shutil.rmtree(cache)
     write(shop, {"Cafe.java": java_class("Cafe", "brewCoffee")})
-    assert_same(refreshed(engine), indexed(shop))
+    assert_same(refreshed(service), indexed(shop))
 
 
 def test_a_cache_that_cannot_be_made(shop: Path, cache: Path, caplog: pytest.LogCaptureFixture) -> None:
     cache.write_text("a file, where the folder should be")
-    engine = indexed(shop)
+    service = indexed(shop)
     assert ["cannot write to the cache" in message for message in caplog.messages] == [True]
     cache.unlink()
-    assert_same(engine, indexed(shop))
+    assert_same(service, indexed(shop))
 
 
 def test_a_read_only_cache_is_still_read(
@@ -181,10 +182,10 @@ def test_a_read_only_cache_is_still_read(
         patch.setattr(sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True))
         for name in ("touch", "replace", "unlink"):
             patch.setattr(Path, name, refuse)
-        engine = indexed(shop)
+        service = indexed(shop)
     assert embedded == ["Archive", "brewCoffee"]
     assert "cannot write to the cache" in caplog.text
-    assert_same(engine, indexed(shop))
+    assert_same(service, indexed(shop))
 
 
 @posix_only
@@ -200,7 +201,7 @@ def test_a_full_disk(shop: Path, cache: Path) -> None:
 def test_another_model_gets_its_own_vectors(
     shop: Path, embedded: list[str], monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(folder, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
+    monkeypatch.setattr(stored_index, "_MIN_ROWS_FOR_VECTOR_FILE", 1)
     manifest = Bundle.open().manifest
     encoder = msgspec.structs.replace(manifest.encoder, max_declaration_tokens=8)
     other = shutil.copytree(BUNDLED, shop.with_name("model"))
@@ -233,19 +234,20 @@ def test_a_crashed_worker_loses_no_job(shop: Path) -> None:
 
 def test_workers_that_keep_dying_end_in_a_message() -> None:
     with pytest.raises(UserError, match="keep dying"):
-        list(run_jobs(os._exit, iter([1]), 1))
+        list(in_workers(os._exit, [1], 1))
 
 
 @posix_only
 def test_workers_run_at_low_priority() -> None:
-    assert list(run_jobs(os.nice, iter([0]), 1)) == [(0, min(os.nice(0) + 10, 19))]
+    assert list(in_workers(os.nice, [0], 1)) == [(0, min(os.nice(0) + 10, 19))]
 
 
 @posix_only
 def test_ctrl_c_keeps_the_work_done(shop: Path, embedded: list[str]) -> None:
     after_the_first_batch = f"""
 import signal
-from concept_server.index import embedding, vector_store
+from concept_server.indexing import embedding
+from concept_server.store import vector_store
 embedding._ROWS_A_JOB = 1
 put = vector_store.VectorStore.put
 vector_store.VectorStore.put = lambda *args: (put(*args), signal.raise_signal({signal.SIGINT.value}))

@@ -1,7 +1,5 @@
 import pytest
-from workspaces import SHOP, indexed, names, write
-
-from concept_server.engine import Engine
+from workspaces import SHOP, Searcher, indexed, names, write
 
 FILES = {
     "ChunkedManifestReader.java": """class ChunkedManifestReader {
@@ -24,16 +22,16 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     return indexed(write(tmp_path_factory.mktemp("humps"), SHOP | FILES))
 
 
 @pytest.mark.parametrize("query", ["CMR", "ChuManRe", "chuManRe", "CManR", "ChunMan", "ChunkManiRead"])
-def test_humps_find_the_type_first(engine: Engine, query: str) -> None:
-    first = engine.search(query).results[0]
+def test_humps_find_the_type_first(service: Searcher, query: str) -> None:
+    first = service.ask(query).results[0]
     assert (first.name, first.kind) == ("ChunkedManifestReader", "class")
     assert first.reasons[0].kind == "name"
-    assert engine.retrieve(query).text == query
+    assert service.retrieve(query).text == query
 
 
 @pytest.mark.parametrize(
@@ -45,18 +43,19 @@ def test_humps_find_the_type_first(engine: Engine, query: str) -> None:
         ("CMR kind:method", "clearMapRows"),
         ("XHR", "XMLHttpRequest"),
         ("XMLHttpReq", "XMLHttpRequest"),
+        ("XMLHR", "XMLHttpRequest"),
         ("B64CE", "Base64ChunkEncoder"),
     ],
 )
-def test_members_acronyms_and_numbers(engine: Engine, query: str, name: str) -> None:
-    assert names(engine, query)[0] == name
+def test_members_acronyms_and_numbers(service: Searcher, query: str, name: str) -> None:
+    assert names(service, query)[0] == name
 
 
-def test_an_exact_name_wins(engine: Engine) -> None:
-    assert names(engine, "QZV")[:2] == ["qzv", "QuickZoneVisitor"]
+def test_an_exact_name_wins(service: Searcher) -> None:
+    assert names(service, "QZV")[:2] == ["qzv", "QuickZoneVisitor"]
 
 
 @pytest.mark.parametrize("query", ["URL", "HTTP", "SASL", "ArrayList"])
-def test_a_word_of_the_code_is_no_abbreviation(engine: Engine, query: str) -> None:
-    assert not engine.retrieve(query).abbreviated.any()
-    assert "open" in names(engine, query)
+def test_a_word_of_the_code_is_no_abbreviation(service: Searcher, query: str) -> None:
+    assert not service.retrieve(query).abbreviated.any()
+    assert "open" in names(service, query)

@@ -1,43 +1,47 @@
 import os
 import shutil
-from collections import deque
 from pathlib import Path
 
 import pytest
+from archives import DELETE, TOOLS, jar
 from workspaces import (
     ARCHIVE,
     FETCHER,
     REDIRECTS,
     SHOP,
     SHOP_DECLARATIONS,
+    Searcher,
     contents,
     indexed,
     java_class,
     names,
     refreshed,
+    run_jobs,
     write,
 )
 
-from concept_server.engine import Engine
-from concept_server.index import collection, embedding
-from concept_server.index.builder import build_segment
-from concept_server.index.sources import Source
-from concept_server.index.unsaved import UnsavedFile
-from concept_server.status import status_of
+from concept_server.indexing import collection, embedding
+from concept_server.indexing.builder import build_segment
+from concept_server.indexing.jobs import Stage
+from concept_server.search import pipeline
+from concept_server.service import TextRequest
+from concept_server.service.status import omissions
+from concept_server.settings import Settings
+from concept_server.store.sources import Source
 
 
 def test_keywords_answer_before_any_vector_is_built(shop: Path, embedded: list[str]) -> None:
-    engine = Engine([shop])
-    assert (engine.search(REDIRECTS).results, engine.search(REDIRECTS).complete) == ([], False)
-    deque(engine.workspace.read_changes(), 0)
-    answer = engine.search(REDIRECTS)
-    assert (answer.results[0].name, answer.complete, answer.files_indexed, embedded) == (
+    service = Searcher([shop])
+    assert (service.ask(REDIRECTS).results, service.ask(REDIRECTS).complete) == ([], False)
+    service.read()
+    answer = service.ask(REDIRECTS)
+    assert (answer.results[0].name, answer.complete, answer.report.files_read, embedded) == (
         "follow",
         False,
         3,
         [],
     )
-    assert refreshed(engine).search(REDIRECTS).complete
+    assert refreshed(service).ask(REDIRECTS).complete
 
 
 def test_a_second_run_reads_only_changed_files_and_embeds_only_new_content(
@@ -59,22 +63,22 @@ def test_a_second_run_reads_only_changed_files_and_embeds_only_new_content(
 
 
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(shop: Path) -> None:
-    engine, before = indexed(shop), (shop / ARCHIVE).stat()
+    service, before = indexed(shop), (shop / ARCHIVE).stat()
     write(shop, {ARCHIVE: SHOP[ARCHIVE].replace("verify", "decode")})
     os.utime(shop / ARCHIVE, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert names(refreshed(engine), "decode")[0] == "decode"
+    assert names(refreshed(service), "decode")[0] == "decode"
 
 
 def test_switching_back_moving_and_a_second_worktree_embed_nothing(shop: Path, embedded: list[str]) -> None:
-    engine = indexed(shop)
+    service = indexed(shop)
     write(shop, {FETCHER: java_class("Fetcher", "onAnotherBranch")})
-    assert "follow" not in names(refreshed(engine), REDIRECTS)
+    assert "follow" not in names(refreshed(service), REDIRECTS)
     embedded.clear()
     write(shop, SHOP)
     (shop / "src/main/java/shop/net").rename(shop / "moved")
     worktree = indexed(shutil.copytree(shop, shop.with_name("worktree")))
-    for each in (refreshed(engine), worktree):
-        answer = each.search(REDIRECTS)
+    for each in (refreshed(service), worktree):
+        answer = each.ask(REDIRECTS)
         assert (answer.results[0].path, answer.complete) == ("moved/Fetcher.java", True)
     assert embedded == []
 
@@ -94,27 +98,27 @@ def test_bad_files_are_reported_and_cost_no_other(shop: Path) -> None:
         },
     )
     (shop / "Binary.java").write_bytes(bytes(range(256)) * 20)
-    engine = indexed(shop)
-    status = status_of(engine)
+    service = indexed(shop)
+    status = omissions(service)
     assert {path: reason.split(":")[0] for path, reason in status.skipped} == {
         "Binary.java": "binary",
         "Deep.java": "too deep",
         "Huge.java": "too large",
     }
-    assert (status.files, status.syntax_errors) == (5, [("Typo.java", 2)])
-    assert engine.search(REDIRECTS).complete
-    assert names(engine, REDIRECTS)[0] == "follow"
+    assert (service.read().files, status.syntax_errors) == (8, [("Typo.java", 2)])
+    assert service.ask(REDIRECTS).complete
+    assert names(service, REDIRECTS)[0] == "follow"
 
 
 def test_a_file_that_vanishes_or_changes_while_it_is_indexed(shop: Path) -> None:
-    engine = Engine([shop])
-    for step in engine.index():
-        if step.stage == "files":
-            (shop / ARCHIVE).unlink(missing_ok=True)
-        elif not step.done:
-            write(shop, {FETCHER: java_class("Fetcher", "rewritten")})
-    assert engine.search("rewritten").complete
-    assert contents(engine) == contents(indexed(shop))
+    workspace = (service := Searcher([shop])).scopes.workspace
+    run_jobs(workspace, Stage.FILES, at_most=1)
+    (shop / ARCHIVE).unlink()
+    run_jobs(workspace, Stage.FILES)
+    write(shop, {FETCHER: java_class("Fetcher", "rewritten")})
+    run_jobs(workspace, Stage.ALL)
+    assert service.ask("rewritten").complete
+    assert contents(service) == contents(indexed(shop))
 
 
 def test_worker_processes_build_the_same_index(
@@ -125,8 +129,8 @@ def test_worker_processes_build_the_same_index(
     monkeypatch.setenv("CONCEPT_SEARCH_CACHE", str(shop.with_name("second cache")))
     for name in ("_BYTES_A_JOB", "_MIN_BYTES_FOR_WORKERS", "_MIN_ROWS_FOR_WORKERS"):
         monkeypatch.setattr(collection, name, 1)
-    engine = indexed(shop, workers=1)
-    assert (contents(engine), names(engine, REDIRECTS)[0], embedded) == (expected, "follow", [])
+    service = indexed(shop, workers=1)
+    assert (contents(service), names(service, REDIRECTS)[0], embedded) == (expected, "follow", [])
 
 
 def test_the_likeliest_answers_are_embedded_first(
@@ -142,13 +146,14 @@ def test_the_likeliest_answers_are_embedded_first(
         "F.java": "class OpenedMeanwhile {}",
     }
     root = write(tmp_path.resolve(), classes)
-    engine = Engine([root])
-    deque(engine.workspace.read_changes(), 0)
-    engine.workspace.open_files = frozenset([root / "D.java", root.parent / "Elsewhere.java"])
-    engine.search("wanted")
-    for _ in engine.workspace.embed():
-        if "Main" in embedded:
-            engine.workspace.open_files |= {root / "F.java"}
+    service = Searcher([root])
+    service.read()
+    service.scopes.workspace.open_files = frozenset([root / "D.java", root.parent / "Elsewhere.java"])
+    service.ask("wanted")
+    while "Main" not in embedded:
+        run_jobs(service.scopes.workspace, Stage.ALL, at_most=1)
+    service.open(root / "F.java", classes["F.java"])
+    service.index()
     assert embedded == ["Wanted", "Opened", "Main", "OpenedMeanwhile", "Later", "Tool"]
 
 
@@ -156,18 +161,31 @@ def test_unsaved_text_stays_in_its_window_and_off_the_disk(shop: Path, cache: Pa
     def stored() -> dict[Path, bytes]:
         return {file: file.read_bytes() for file in cache.rglob("*") if file.is_file()}
 
-    engine = indexed(shop)
+    service = indexed(shop)
     before = stored()
-    engine.workspace.unsaved[shop / FETCHER] = UnsavedFile(java_class("Fetcher", "brewCoffee"))
-    engine.workspace.unsaved[shop / "New.java"] = UnsavedFile(java_class("New", "pourTea"))
-    assert (names(engine, "brew coffee")[0], names(engine, "pour tea")[0]) == ("brewCoffee", "pourTea")
-    assert "follow" not in names(refreshed(engine), REDIRECTS)
+    service.edit(shop / FETCHER, java_class("Fetcher", "brewCoffee"))
+    service.edit(shop / "New.java", java_class("New", "pourTea"))
+    assert (names(service, "brew coffee")[0], names(service, "pour tea")[0]) == ("brewCoffee", "pourTea")
+    assert "follow" not in names(refreshed(service), REDIRECTS)
     assert "brewCoffee" not in names(indexed(shop), "brew coffee")
     assert stored() == before
 
 
 def test_unsaved_text_of_files_outside_the_index_is_not_searched(shop: Path) -> None:
-    engine = indexed(write(shop, {"old/Old.java": "class Old {}"}), exclude=("old",))
+    service = indexed(write(shop, {"old/Old.java": "class Old {}"}), exclude=("old",))
     for file in (shop / "old/Old.java", shop.parent / "Outside.java"):
-        engine.workspace.unsaved[file] = UnsavedFile(java_class("Cafe", "brewCoffee"))
-    assert len(contents(engine)) == SHOP_DECLARATIONS
+        service.edit(file, java_class("Cafe", "brewCoffee"))
+    assert len(contents(service)) == SHOP_DECLARATIONS
+
+
+def test_taking_a_snapshot_and_searching_it_change_nothing(
+    shop: Path, cache: Path, embedded: list[str]
+) -> None:
+    service = Searcher([shop], Settings(libraries=(str(jar(shop.with_name("tools.jar"), TOOLS)),)))
+    service.read()
+    service.edit(shop / FETCHER, java_class("Fetcher", "brewCoffee"))
+    before = sorted(cache.rglob("*"))
+    found = pipeline.search(TextRequest.of(DELETE), service.scopes.snapshot(), service.model)
+    assert (found.results[0].name, len(found.rows_to_embed) > 0) == ("removeTree", True)
+    service.read()  # would also do whatever the search had queued
+    assert (embedded, sorted(cache.rglob("*"))) == ([], before)

@@ -1,24 +1,26 @@
-"""Libraries through the engine and the command line."""
+"""Libraries through the service and the command line."""
 
 import os
 import zipfile
-from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from archives import DELETE, DISK, JDK, TOOLS, depend_on, jar, publish
 from hypothesis import given
 from hypothesis import strategies as st
-from workspaces import REDIRECTS, indexed, names, refreshed, run, run_json, write
+from workspaces import REDIRECTS, Searcher, indexed, names, refreshed, run, run_jobs, run_json, write
 
 from concept_model.java.declarations import parse_file
 from concept_model.source import SourceError
-from concept_server.engine import Engine
 from concept_server.files import archive
-from concept_server.index import upkeep
-from concept_server.index.traits import Trait, hidden_from_users, library_file_traits
+from concept_server.indexing.jobs import Stage
+from concept_server.indexing.traits import hidden_from_users, library_file_traits
+from concept_server.service import FOR_ENOUGH_VECTORS, TextRequest
+from concept_server.service.status import omissions
 from concept_server.settings import Settings
-from concept_server.status import status_of
+from concept_server.store import upkeep
+from concept_server.store.traits import Trait
 
 
 @pytest.fixture
@@ -43,15 +45,14 @@ def test_a_message_from_private_code_is_found(shop: Path, tools: Path) -> None:
 def test_each_scope_searches_its_own(shop: Path, home: Path, tmp_path: Path) -> None:
     publish(home, "tools", TOOLS)
     depend_on(shop, "tools")
-    engine = indexed(
+    service = indexed(
         shop, libraries=(str(jar(tmp_path / "given.jar", {"Given.java": "public class Given {}"})),)
     )
-    deque(engine.index("all"), 0)
+    service.index("all")
 
     def origins(scope: str) -> set[str]:
         return {
-            result.origin.library
-            for result in engine.search(f"{scope} given lines disk fetcher", 100).results
+            result.origin.library for result in service.ask(f"{scope} given lines disk fetcher", 100).results
         }
 
     assert origins("") == {"", "given"}
@@ -82,17 +83,16 @@ def test_a_library_is_indexed_once_for_all_workspaces(
 ) -> None:
     indexed(shop, libraries=(str(tools),))
     embedded.clear()
-    other = Engine([write(tmp_path / "other", {})], Settings(libraries=(str(tools),)))
-    assert (list(other.index()), embedded) == ([], [])
+    other = Searcher([write(tmp_path / "other", {})], Settings(libraries=(str(tools),)))
+    assert (other.read().state, embedded) == ("ready", [])
     assert names(other, DELETE)[0] == "removeTree"
 
 
 def test_the_public_api_is_embedded_and_ranked_first(tmp_path: Path, embedded: list[str]) -> None:
-    engine = Engine([], Settings(libraries=(str(jar(tmp_path / "all.zip", TOOLS | JDK)),)))
-    deque(engine.scopes.given.read_changes(), 0)
-    deque(engine.scopes.given.embed_api(), 0)
+    service = Searcher([], Settings(libraries=(str(jar(tmp_path / "all.zip", TOOLS | JDK)),)))
+    service.search(TextRequest.of("lines kind:field"), replace(FOR_ENOUGH_VECTORS, vectors=1))
     assert sorted(embedded) == ["Disk", "Lines", "removeTree", "sortLines"]
-    found = refreshed(engine).search("kind:method sort the lines of a text").results
+    found = refreshed(service).ask("kind:method sort the lines of a text").results
     assert [result.path for result in found[:2]] == list(JDK)[1:]
 
 
@@ -112,22 +112,22 @@ def test_what_counts_as_public_api() -> None:
 
 
 def test_a_rebuilt_archive_or_a_spoilt_copy_is_followed(shop: Path, tools: Path) -> None:
-    engine = indexed(shop, libraries=(str(tools),))
-    copy = engine.search(DELETE).results[0].file
+    service = indexed(shop, libraries=(str(tools),))
+    copy = service.ask(DELETE).results[0].file
     copy.chmod(0o600)
     copy.write_text("spoilt")
-    assert engine.search(DELETE).results[0].file.read_text() == TOOLS[DISK]
+    assert service.ask(DELETE).results[0].file.read_text() == TOOLS[DISK]
     jar(tools, {DISK: "\n\n" + TOOLS[DISK].replace("removeTree", "wipeTree")})
-    best = refreshed(engine).search(DELETE).results[0]
+    best = refreshed(service).ask(DELETE).results[0]
     assert "void wipeTree" in best.file.read_text().splitlines()[best.name_start.line]
-    assert "removeTree" not in names(engine, DELETE)
+    assert "removeTree" not in names(service, DELETE)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_entries_may_be_saved_in_any_way(shop: Path, tmp_path: Path, encoding: str) -> None:
     text = TOOLS[DISK].replace("Deletes", "Détruit, or deletes").replace("\n", "\r\n")
-    engine = indexed(shop, libraries=(str(jar(tmp_path / "a.jar", {DISK: text.encode(encoding)})),))
-    best = engine.search(DELETE).results[0]
+    service = indexed(shop, libraries=(str(jar(tmp_path / "a.jar", {DISK: text.encode(encoding)})),))
+    best = service.ask(DELETE).results[0]
     assert (best.name, best.name_start.line, best.summary[:7]) == ("removeTree", 4, "Détruit")
 
 
@@ -150,9 +150,9 @@ def test_bad_entries_are_skipped_with_a_reason_and_nothing_is_written_outside(
         more.writestr("Flipped.java", "class Original {}")
     bad.write_bytes(bad.read_bytes().replace(b"class Original", b"class Out     "))
 
-    engine = indexed(shop, libraries=(str(bad),))
-    assert "Out" not in names(engine, "Out") and names(engine, DELETE)[0] == "removeTree"
-    reasons = {path.partition("!/")[2]: reason for path, reason in status_of(engine).skipped}
+    service = indexed(shop, libraries=(str(bad),))
+    assert "Out" not in names(service, "Out") and names(service, DELETE)[0] == "removeTree"
+    reasons = {path.partition("!/")[2]: reason for path, reason in omissions(service).skipped}
     assert all("leaves the archive" in reasons.pop(name) for name in escaping)
     assert sorted(reason.partition(":")[0] for reason in reasons.values()) == [
         "damaged entry",
@@ -195,7 +195,7 @@ def test_any_damage_gives_the_true_text_or_a_reason(tmp_path_factory, damage) ->
 
 
 def test_a_vanished_archive_leaves_the_cache(shop: Path, tools: Path) -> None:
-    copy = indexed(shop, libraries=(str(tools),)).search(DELETE).results[0].file
+    copy = indexed(shop, libraries=(str(tools),)).ask(DELETE).results[0].file
     upkeep.drop_leftovers()
     assert copy.exists()
     os.remove(tools)
@@ -207,20 +207,20 @@ def test_copies_are_not_indexed_when_the_cache_is_in_the_workspace(
     shop: Path, tools: Path, monkeypatch
 ) -> None:
     monkeypatch.setenv("CONCEPT_SEARCH_CACHE", str(shop / "cache"))
-    engine = indexed(shop, libraries=(str(tools),))
-    assert engine.search(DELETE).results[0].file.is_relative_to(shop)
-    assert names(refreshed(engine), DELETE).count("removeTree") == 1
+    service = indexed(shop, libraries=(str(tools),))
+    assert service.ask(DELETE).results[0].file.is_relative_to(shop)
+    assert names(refreshed(service), DELETE).count("removeTree") == 1
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:100], lambda data: data[:80] + b"\0\0" + data[82:]])
 def test_files_come_back_with_their_archive(shop: Path, tools: Path, damage) -> None:
     whole, settings = tools.read_bytes(), Settings(libraries=(str(tools),))
-    steps = Engine([shop], settings).scopes.given.read_changes()
-    next(steps)  # listed, and not yet read
+    libraries = Searcher([shop], settings).scopes.given
+    run_jobs(libraries, Stage.FILES, at_most=1)  # listed, and not yet read
     tools.write_bytes(damage(whole))
-    deque(steps, 0)
+    run_jobs(libraries, Stage.FILES)
     tools.write_bytes(whole)
-    assert names(refreshed(Engine([shop], settings)), DELETE)[0] == "removeTree"
+    assert names(refreshed(Searcher([shop], settings)), DELETE)[0] == "removeTree"
 
 
 @pytest.mark.parametrize(
@@ -239,17 +239,18 @@ def test_a_module_says_what_is_exported(tmp_path: Path, module: bytes, internal:
 
 
 def test_two_servers_that_read_one_library_at_once_keep_one_copy(tools: Path, cache: Path) -> None:
-    both = [Engine([], Settings(libraries=(str(tools),))).scopes.given for _ in range(2)]
-    readings = [each.read_changes() for each in both]
-    for step in (next, list):
-        for reading in readings:
-            step(reading)
+    both = [Searcher([], Settings(libraries=(str(tools),))).scopes.given for _ in range(2)]
+    for at_most in (1, 9):
+        for each in both:
+            run_jobs(each, Stage.FILES, at_most)
+    assert len(list(cache.rglob("*.segment"))) == 2
     for each in both:
-        deque(each.read_changes(), 0)
+        each.notice_change()
+        run_jobs(each, Stage.FILES)
     assert len(list(cache.rglob("*.segment"))) == 1
 
 
 def test_a_path_filter_takes_an_artifact_or_a_package(shop: Path, tools: Path) -> None:
-    engine = indexed(shop, libraries=(str(tools),))
+    service = indexed(shop, libraries=(str(tools),))
     for chosen, library in ("tools-1.0", "tools-1.0"), ("org.acme.io", "tools-1.0"), ("shop.io", ""):
-        assert {r.origin.library for r in engine.search(f"path:{chosen} files").results} == {library}
+        assert {r.origin.library for r in service.ask(f"path:{chosen} files").results} == {library}

@@ -12,8 +12,8 @@ from workspaces import (
     write,
 )
 
-from concept_server.ranking.query import MAX_QUERY_CHARACTERS
-from concept_server.status import status_of
+from concept_server.search.query import MAX_QUERY_CHARACTERS
+from concept_server.service.status import omissions
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs resource limits that are enforced")
 
@@ -58,9 +58,9 @@ SKIPPED = {
 def test_hostile_files(shop: Path) -> None:
     write(shop, {f"{name}.java": text for name, text in (INDEXED | SKIPPED).items()})
     assert run("index", shop, "--workers", 1, before=CAPS).returncode == 0
-    status = status_of(indexed(shop))
+    status = omissions(service := indexed(shop))
     assert {path for path, _ in status.skipped} == {f"{name}.java" for name in SKIPPED}
-    assert status.files == len(SHOP) + len(INDEXED)
+    assert service.read().files == len(SHOP) + len(INDEXED) + len(SKIPPED)
 
 
 def test_the_graph_of_a_hostile_method(tmp_path: Path) -> None:
@@ -74,10 +74,10 @@ def test_hostile_queries(shop: Path) -> None:
     (shop / "queries").write_text("\n".join(queries), encoding="utf-8")
     searches = """
 from pathlib import Path
-from concept_server.engine import Engine
-list((engine := Engine([Path()])).index())
+from concept_server.service import Service, TextRequest
+(service := Service([Path()])).index()
 for query in Path("queries").read_text(encoding="utf-8").splitlines():
-    engine.search(query)
+    service.search(TextRequest.of(query))
 """
     done = run("search", "a" * (MAX_QUERY_CHARACTERS + 1), before=CAPS + searches, cwd=shop)
     assert (done.returncode, "the limit is 10,000" in done.stderr) == (2, True)

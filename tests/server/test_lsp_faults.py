@@ -36,14 +36,15 @@ SEARCH, EXECUTE = "conceptSearch/search", "workspace/executeCommand"
 # Counts the searches that really run, and holds up the query "wait" until a file appears.
 OBSERVED = """
 import os, sys, time
-from concept_server.live import LiveIndex
-search = LiveIndex.search
-def observed(self, query, *options):
+from concept_server.service import Service
+search = Service.search
+def observed(self, request):
+    query = request.query.text
     print("searched", query, file=sys.stderr, flush=True)
     while query == "wait" and not os.path.exists("go"):
         time.sleep(0.01)
-    return search(self, query, *options)
-LiveIndex.search = observed
+    return search(self, request)
+Service.search = observed
 """
 
 

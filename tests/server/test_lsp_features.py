@@ -9,11 +9,9 @@ from editor import editing, eventually
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
-from workspaces import FETCHER, REDIRECTS, SHOP, wait_until, write
+from workspaces import FETCHER, REDIRECTS, SHOP, Searcher, wait_until, write
 
-from concept_server.engine import Engine
-from concept_server.index.libraries import Libraries
-from concept_server.live import LiveIndex
+from concept_server.indexing.libraries import Libraries
 from concept_server.settings import Settings
 
 COPY = """class Copy {
@@ -148,19 +146,21 @@ async def test_the_graph_marks_what_raised_the_score(shop: Path) -> None:
 
 def test_reading_dependencies_leaves_the_default_scope_complete(shop: Path, home: Path, monkeypatch) -> None:
     held, scan = threading.Event(), Libraries._scan
-    engine = Engine([shop], Settings(libraries=(str(jar(home / "tools.jar", TOOLS)), "~nobody-here/a.jar")))
-    monkeypatch.setattr(
-        Libraries, "_scan", lambda self: (self is engine.scopes.given or held.wait()) and scan(self)
+    service = Searcher(
+        [shop], Settings(libraries=(str(jar(home / "tools.jar", TOOLS)), "~nobody-here/a.jar"))
     )
-    live = LiveIndex(engine, lambda _: None)
+    monkeypatch.setattr(
+        Libraries, "_scan", lambda self: (self is service.scopes.given or held.wait()) and scan(self)
+    )
+    service.start()
     try:
-        wait_until(lambda: live.search(DELETE, 1).complete)
-        assert (live.search(f"scope:all {DELETE}", 1).complete, live.search(DELETE, 1).complete) == (
+        wait_until(lambda: service.ask(DELETE, 1).complete)
+        assert (service.ask(f"scope:all {DELETE}", 1).complete, service.ask(DELETE, 1).complete) == (
             False,
             True,
         )
         held.set()
-        wait_until(lambda: live.search(f"scope:all {DELETE}", 1).complete)
+        wait_until(lambda: service.ask(f"scope:all {DELETE}", 1).complete)
     finally:
         held.set()
-        live.close()
+        service.close()

@@ -13,13 +13,14 @@ from workspaces import COMMAND, FETCHER, MAIN, REDIRECTS, SHOP, TIMEOUT, java_cl
 NO_NETWORK = """import sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
 """
-NEVER_EMBEDS = """import threading
-from concept_server.index import collection
-def stuck(self):
-    while not self.is_complete():
-        yield self.vector_progress()
-        threading.Event().wait(0.05)
-collection.Collection.embed = stuck
+NEVER_EMBEDS = """from concept_server.indexing.collection import Collection
+Collection._embedding_job = lambda *_: None
+"""
+WORKERS_DIE = """import functools, os
+from concept_server.indexing import collection, workers
+collection._MIN_{}_FOR_WORKERS = 1
+submit = workers.Workers.submit
+workers.Workers.submit = lambda self, tag, work: submit(self, tag, functools.partial(os._exit, 1))
 """
 
 
@@ -71,6 +72,19 @@ async def test_a_cold_index_answers_and_says_so(shop: Path) -> None:
     async with agent(shop, NEVER_EMBEDS) as client:
         text = await call(client, "search", query=REDIRECTS)
     assert text.startswith(FETCHER) and "Still indexing (building vectors)" in text
+
+
+@pytest.mark.parametrize("stage", ["BYTES", "ROWS"], ids=["reading", "embedding"])
+async def test_workers_that_keep_dying_are_named(shop: Path, stage: str) -> None:
+    async with agent(shop, WORKERS_DIE.format(stage)) as client:
+
+        async def told() -> bool:
+            return "keep dying" in (await client.call_tool("search", {"query": REDIRECTS})).content[0].text
+
+        await eventually(told)
+        text = await call(client, "search", fails=stage == "BYTES", query=REDIRECTS)
+    assert "keep dying" in text and "Still indexing" not in text
+    assert text.startswith(FETCHER) == (stage == "ROWS")
 
 
 async def test_libraries_can_be_searched_and_compared(shop: Path, home: Path) -> None:

@@ -73,6 +73,7 @@ def test_the_trace_sees_native_code_in_a_child_process(tmp_path: Path) -> None:
 @needs_tracing
 def test_servers_workers_and_commands_keep_to_themselves(shop: Path, tmp_path: Path) -> None:
     write(shop, many_fields(files=7, fields=100))  # enough for worker processes
+    subprocess.run("git init -q && git add .", shell=True, cwd=shop, check=True)  # its index is read too
     commands = {"lsp": ["lsp"], "mcp": ["mcp", shop], "search": ["search", REDIRECTS, shop]}
     lsp, mcp, search = every = [Traced(tmp_path / name, *COMMAND, *own) for name, own in commands.items()]
     with ExitStack() as running:

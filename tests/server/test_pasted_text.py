@@ -1,9 +1,7 @@
 from pathlib import Path
 
 import pytest
-from workspaces import SHOP, indexed, run, write
-
-from concept_server.engine import Engine
+from workspaces import SHOP, Searcher, indexed, run, write
 
 LOGS = """class Logs {
     void missing(String p, String e) { log("Error Path:" + p + " Error:" + e); }
@@ -17,7 +15,7 @@ LOGS = """class Logs {
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     return indexed(write(tmp_path_factory.mktemp("logs"), SHOP | {"Logs.java": LOGS}))
 
 
@@ -35,18 +33,19 @@ def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
     ],
 )
 def test_a_pasted_log_is_text_and_the_note_says_so(
-    engine: Engine, pasted: str, method: str, word: str
+    service: Searcher, pasted: str, method: str, word: str
 ) -> None:
-    answer = engine.search(pasted)
+    answer = service.ask(pasted)
     assert answer.results[0].name == method
     assert answer.note.startswith(f"searched for {word} as text, since ")
 
 
-def test_a_real_filter_still_holds_beside_pasted_text(engine: Engine) -> None:
-    answer = engine.search("Cannot open the node at path:/brokers path:logs")
+def test_a_real_filter_still_holds_beside_pasted_text(service: Searcher) -> None:
+    answer = service.ask("Cannot open the node at path:/brokers path:logs")
     assert {result.path for result in answer.results} == {"Logs.java"}
     assert answer.note == "searched for path:/brokers as text, since no file has that path"
 
 
 def test_the_command_line_tells_of_a_path_that_no_file_has(shop: Path) -> None:
-    assert "searched for path:nowhere as text" in run("search", "zip path:nowhere", shop).stderr
+    done = run("search", "zip path:nowhere", shop)
+    assert (done.returncode, done.stdout, "no file's path holds nowhere" in done.stderr) == (1, "", True)

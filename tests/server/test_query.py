@@ -1,10 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from workspaces import SHOP, indexed, write
+from workspaces import SHOP, Searcher, indexed, write
 
-from concept_server.engine import Engine
-from concept_server.ranking.query import MAX_QUERY_CHARACTERS, EmptyQueryError, Query, QueryError, parse_query
+from concept_server.search.query import MAX_QUERY_CHARACTERS, EmptyQueryError, Query, QueryError, parse_query
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_a_bad_query_is_explained(raw: str, problem: str) -> None:
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     return indexed(write(tmp_path_factory.mktemp("shop"), SHOP))
 
 
@@ -60,12 +59,12 @@ FRAGMENTS = [
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS), min_size=1).map("".join) | st.text())
-def test_any_query_is_answered_or_refused(engine: Engine, raw: str) -> None:
+def test_any_query_is_answered_or_refused(service: Searcher, raw: str) -> None:
     try:
         query = parse_query(raw)
     except QueryError:
         return
-    results = engine.search(raw, 5).results
+    results = service.ask(raw, 5).results
     assert len({(r.path, r.name_start) for r in results}) == len(results) <= 5
     for result in results:
         assert query.allows_kind(result.kind)

@@ -5,14 +5,14 @@ import pytest
 from archives import TOOLS, jar
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from workspaces import REDIRECTS, SHOP, indexed, run, run_json, write
+from workspaces import REDIRECTS, SHOP, Searcher, indexed, run, run_json, write
 
+from concept_model.java import JAVA
 from concept_model.words import words
-from concept_server.engine import Engine
-from concept_server.ranking.ablation import relations_behind
-from concept_server.ranking.results import Reason
-from concept_server.ranking.scoring import Scoring
-from concept_server.subject import method_at
+from concept_server.search.explain.ablation import relations_behind
+from concept_server.search.rank.scoring import Scoring
+from concept_server.search.results import Reason
+from concept_server.search.similar.subject import method_at
 
 POOL = """class Pool {
     void tick() {
@@ -30,7 +30,7 @@ FILES = SHOP | {"Pool.java": POOL}
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     tools = jar(tmp_path_factory.mktemp("tools") / "tools.jar", TOOLS)
     return indexed(write(tmp_path_factory.mktemp("shop"), FILES), libraries=(str(tools),))
 
@@ -51,8 +51,8 @@ def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
         ("zip up documents", "compress", Reason("meaning")),
     ],
 )
-def test_each_kind_of_evidence_is_named(engine: Engine, query: str, name: str, reason: Reason) -> None:
-    assert reason in next(result for result in engine.search(query).results if result.name == name).reasons
+def test_each_kind_of_evidence_is_named(service: Searcher, query: str, name: str, reason: Reason) -> None:
+    assert reason in next(result for result in service.ask(query).results if result.name == name).reasons
 
 
 QUERIES = st.lists(st.sampled_from(sorted(set(words(" ".join(FILES.values()))))), min_size=1, max_size=5).map(
@@ -61,8 +61,8 @@ QUERIES = st.lists(st.sampled_from(sorted(set(words(" ".join(FILES.values())))))
 
 
 @given(QUERIES)
-def test_a_reason_quotes_only_what_is_in_the_file(engine: Engine, query: str) -> None:
-    for result in engine.search(query, 30).results:
+def test_a_reason_quotes_only_what_is_in_the_file(service: Searcher, query: str) -> None:
+    for result in service.ask(query, 30).results:
         text = result.file.read_text(encoding="utf-8").lower()
         for kind, quoted in result.reasons:
             if (
@@ -72,17 +72,17 @@ def test_a_reason_quotes_only_what_is_in_the_file(engine: Engine, query: str) ->
 
 
 @given(QUERIES)
-def test_shares_add_up_to_the_differences_in_score(engine: Engine, query: str) -> None:
-    found = engine.retrieve(query)
+def test_shares_add_up_to_the_differences_in_score(service: Searcher, query: str) -> None:
+    found = service.retrieve(query)
     assume(len(found.rows))
-    scoring = Scoring(found, engine.ranker)
+    scoring = Scoring(found, service.model.rankers)
     totals = [sum(shares.values()) for shares in scoring.shares(np.arange(len(found.rows)))]
     assert np.ptp(scoring.scores - totals) < 0.01
 
 
 def test_taking_a_named_identifier_away_lowers_the_score(tmp_path: Path) -> None:
     def tick(pool: str):
-        results = indexed(write(tmp_path, FILES | {"Pool.java": pool})).search("idle millis", 30).results
+        results = indexed(write(tmp_path, FILES | {"Pool.java": pool})).ask("idle millis", 30).results
         return next(result for result in results if result.name == "tick")
 
     before, after = tick(POOL), tick(POOL.replace("idleMillis", "value"))
@@ -90,28 +90,31 @@ def test_taking_a_named_identifier_away_lowers_the_score(tmp_path: Path) -> None
     assert after.score < before.score
 
 
-def test_relations_are_edges_of_the_graph_and_depend_on_the_query(engine: Engine) -> None:
+def test_relations_are_edges_of_the_graph_and_depend_on_the_query(service: Searcher) -> None:
     def relations(query: str) -> list[str]:
-        vector = engine.retrieve(query).vectors.vector
-        return [reason.text for reason in relations_behind(method_at(POOL, 6), vector, engine.embedder)]
+        vector = service.retrieve(query).vectors.vector
+        return [
+            reason.text
+            for reason in relations_behind(method_at(POOL, JAVA, 6), vector, service.model.embedder)
+        ]
 
     assert any("close" in relation.split() for relation in relations("close"))
     assert any("poll" in relation.split() for relation in relations("poll the queue"))
     assert relations("close") != relations("poll the queue")
 
 
-def test_the_words_behind_a_match_in_meaning_are_named(engine: Engine) -> None:
-    results = engine.search("mail the buyer", detail="full").results
+def test_the_words_behind_a_match_in_meaning_are_named(service: Searcher) -> None:
+    results = service.ask("mail the buyer", detail="full").results
     assert results[0].name == "sendEmail"
     assert {text for kind, text in results[0].reasons if kind == "meaning"} & {"sendEmail", "customer"}
     assert all(
-        any(text for _, text in r.reasons) for r in engine.search("mail the buyer", 3, "concrete").results
+        any(text for _, text in r.reasons) for r in service.ask("mail the buyer", 3, "concrete").results
     )
 
 
 def test_results_past_the_candidates_have_reasons_too(tmp_path: Path) -> None:
     files = {f"C{n}.java": f"class C{n} {{ void parseHeader{n}() {{}} }}" for n in range(200)}
-    results = indexed(write(tmp_path, files)).search("kind:method parse header", 200).results
+    results = indexed(write(tmp_path, files)).ask("kind:method parse header", 200).results
     assert len(results) == 200 and all(result.reasons for result in results)
 
 

@@ -1,12 +1,20 @@
 """Only answers that no reasonable model could miss. The benchmarks measure the rest."""
 
-import pytest
-from workspaces import ARCHIVE, FETCHER, REDIRECTS, SHOP, indexed, names, write
+from dataclasses import replace
+from pathlib import Path
 
-from concept_server.engine import MAX_RESULTS, Engine
+import numpy as np
+import pytest
+from workspaces import ARCHIVE, FETCHER, REDIRECTS, SHOP, Searcher, indexed, names, write
+
+from concept_model.java import JAVA
 from concept_server.files.versions import FileVersion
-from concept_server.index.traits import Trait, file_traits
-from concept_server.ranking.query import QueryError
+from concept_server.indexing.traits import file_traits
+from concept_server.search import pipeline
+from concept_server.search.query import QueryError
+from concept_server.search.requests import MAX_RESULTS
+from concept_server.service import FOR_ENOUGH_VECTORS, TextRequest
+from concept_server.store.traits import Trait
 
 MONEY = """class Money {
     /** Rounds the amount to whole cents. */
@@ -22,7 +30,7 @@ COPIES = {
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     return indexed(write(tmp_path_factory.mktemp("shop"), SHOP | COPIES))
 
 
@@ -39,16 +47,16 @@ def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
         ("too many redirekts", "follow"),
     ],
 )
-def test_the_answer_comes_first(engine: Engine, query: str, answer: str) -> None:
-    assert names(engine, query)[0] == answer
+def test_the_answer_comes_first(service: Searcher, query: str, answer: str) -> None:
+    assert names(service, query)[0] == answer
 
 
-def test_vectors_find_what_shares_no_word_with_the_query(engine: Engine) -> None:
-    assert "sendEmail" in names(engine, "mail a message to the client")[:2]
+def test_vectors_find_what_shares_no_word_with_the_query(service: Searcher) -> None:
+    assert "sendEmail" in names(service, "mail a message to the client")[:2]
 
 
-def test_tests_and_generated_code_rank_below_the_same_main_code(engine: Engine) -> None:
-    assert engine.search("round the amount to whole cents").results[0].path == "src/main/java/shop/Money.java"
+def test_tests_and_generated_code_rank_below_the_same_main_code(service: Searcher) -> None:
+    assert service.ask("round the amount to whole cents").results[0].path == "src/main/java/shop/Money.java"
 
 
 @pytest.mark.parametrize(
@@ -61,26 +69,26 @@ def test_tests_and_generated_code_rank_below_the_same_main_code(engine: Engine) 
         ("path:shop/net -path:fetcher", set()),
     ],
 )
-def test_path_and_test_filters(engine: Engine, filters: str, paths: set[str]) -> None:
-    assert {result.path for result in engine.search(f"shop money {filters}", 50).results} == paths
+def test_path_and_test_filters(service: Searcher, filters: str, paths: set[str]) -> None:
+    assert {result.path for result in service.ask(f"shop money {filters}", 50).results} == paths
 
 
-def test_kind_filters(engine: Engine) -> None:
-    assert set(names(engine, "invoice state kind:enumConstant")) == {"DRAFT", "PAID"}
-    assert "follow" not in names(engine, f"{REDIRECTS} -kind:method")
+def test_kind_filters(service: Searcher) -> None:
+    assert set(names(service, "invoice state kind:enumConstant")) == {"DRAFT", "PAID"}
+    assert "follow" not in names(service, f"{REDIRECTS} -kind:method")
 
 
-def test_a_smaller_limit_gives_the_start_of_the_same_list(engine: Engine) -> None:
-    results = engine.search("shop", 10).results
+def test_a_smaller_limit_gives_the_start_of_the_same_list(service: Searcher) -> None:
+    results = service.ask("shop", 10).results
     assert len(results) == 10
-    assert engine.search("shop", 3).results == results[:3]
+    assert service.ask("shop", 3).results == results[:3]
     assert [result.score for result in results] == sorted((result.score for result in results), reverse=True)
 
 
 @pytest.mark.parametrize("limit", [0, MAX_RESULTS + 1])
-def test_a_bad_limit_is_refused(engine: Engine, limit: int) -> None:
+def test_a_bad_limit_is_refused(service: Searcher, limit: int) -> None:
     with pytest.raises(QueryError):
-        engine.search("shop", limit)
+        service.ask("shop", limit)
 
 
 @pytest.mark.parametrize(
@@ -96,28 +104,28 @@ def test_a_bad_limit_is_refused(engine: Engine, limit: int) -> None:
     ],
 )
 def test_what_counts_as_test_or_generated_code(path: str, text: str, traits: int) -> None:
-    assert file_traits(path, text) == traits
+    assert file_traits(Path("project"), path, text, JAVA) == traits
 
 
-def test_nonsense_finds_nothing(engine: Engine) -> None:
-    assert names(engine, "zzqxj wvvk") == []
+def test_nonsense_finds_nothing(service: Searcher) -> None:
+    assert names(service, "zzqxj wvvk") == []
 
 
 def test_a_half_embedded_index_ranks_with_real_numbers(tmp_path) -> None:
-    engine = Engine([write(tmp_path, SHOP)])
-    list(engine.workspace.read_changes())
-    (part,) = engine.workspace.parts
-    list(engine.workspace.embed_only([(part, part.missing_rows()[:5])]))
-    answer = engine.search(REDIRECTS)
+    service = indexed(write(tmp_path, SHOP))
+    snapshot = service.scopes.snapshot()
+    half = snapshot.with_vectors_only_at(np.arange(len(snapshot.live)) < 5)
+    found = pipeline.search(TextRequest.of(REDIRECTS), half, service.model)
+    assert (found.results[0].name, found.has_every_vector) == ("follow", False)
+    assert all(0 <= result.score <= 1 for result in found.results)
+    assert len(found.rows_to_embed) and found.rows_to_embed.min() >= 5
+
+
+def test_with_too_many_vectors_to_wait_for_the_candidates_get_theirs(tmp_path, embedded) -> None:
+    service = Searcher([write(tmp_path, SHOP)])
+    answer = service.search(TextRequest.of(REDIRECTS), replace(FOR_ENOUGH_VECTORS, vectors=1))
     assert (answer.results[0].name, answer.complete) == ("follow", False)
-    assert all(0 <= result.score <= 1 for result in answer.results)
-
-
-def test_finding_nothing_without_vectors_is_not_the_last_word(tmp_path) -> None:
-    engine = Engine([write(tmp_path, SHOP)])
-    list(engine.workspace.read_changes())
-    answer = engine.search("mail buyer")
-    assert (answer.results, answer.settled) == ([], False)
+    assert "follow" in embedded and "priceWithTax" not in embedded
 
 
 def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
@@ -133,6 +141,6 @@ def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
 
 def test_a_file_that_reads_differently_under_the_same_stamp_is_indexed_again(tmp_path, monkeypatch) -> None:
     monkeypatch.setattr(FileVersion, "of", lambda *_: FileVersion(1))
-    list(Engine([write(tmp_path, {"A.java": "class A { void before() {} }"})]).workspace.read_changes())
+    Searcher([write(tmp_path, {"A.java": "class A { void before() {} }"})]).read()
     write(tmp_path, {"A.java": "class A { void after() {} }"})
     assert names(indexed(tmp_path), "kind:method after") == ["after"]

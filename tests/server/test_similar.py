@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from workspaces import FETCHER, SHOP, indexed, run, run_json, write
 
 from concept_model.inputs import declaration_graph
-from concept_server.index.sketch import SIZE, sketch
-from concept_server.subject import NoSubjectError, method_at, subject_at
+from concept_model.java import JAVA
+from concept_server.search.similar.subject import NoSubjectError, method_at, subject_at
+from concept_server.service import SimilarRequest
+from concept_server.store.sketch import SIZE, sketch
 
 DIGEST = """class Digest {
     String checksum(Path file) throws Exception {
@@ -130,34 +132,36 @@ def test_a_place_without_a_method_is_an_error(shop: Path, cache: Path, location:
     ],
 )
 def test_what_a_selection_stands_for(start, end, title: str) -> None:
-    assert subject_at(DIGEST, start, end).title == title
+    assert subject_at(DIGEST, JAVA, start, end).title == title
 
 
 PLACES = st.tuples(st.integers(0, 24), st.integers(0, 80))
 
 
 @given(PLACES, PLACES)
-def test_any_selection_is_answered_or_refused(any_engine, start, end) -> None:
+def test_any_selection_is_answered_or_refused(any_service, start, end) -> None:
     try:
-        subject = subject_at(DIGEST, min(start, end), max(start, end))
+        subject = subject_at(DIGEST, JAVA, min(start, end), max(start, end))
     except NoSubjectError:
         return
-    results = any_engine.similar(subject, any_engine.workspace.roots[0] / "Digest.java").results
+    results = any_service.search(
+        SimilarRequest(subject, any_service.scopes.workspace.roots[0] / "Digest.java")
+    ).results
     scores = [result.score for result in results]
     assert scores == sorted(scores, reverse=True) and all(0 < score <= 1 for score in scores)
     assert not any(r.path == "Digest.java" and subject.overlaps(r.start, r.end) for r in results)
 
 
 @pytest.fixture(scope="module")
-def any_engine(tmp_path_factory: pytest.TempPathFactory):
+def any_service(tmp_path_factory: pytest.TempPathFactory):
     return indexed(
         write(tmp_path_factory.mktemp("shop"), SHOP | {"Digest.java": DIGEST, "Misc.java": RENAMED})
     )
 
 
 def sketch_of(text: str, line: int) -> bytes:
-    method = method_at(text, line)
-    return sketch(declaration_graph(method), method.body)
+    method = method_at(text, JAVA, line)
+    return sketch(declaration_graph(method), method)
 
 
 @given(st.lists(st.from_regex(r"z[a-z]{0,6}[A-Z]?", fullmatch=True), min_size=3, max_size=3, unique=True))

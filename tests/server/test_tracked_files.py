@@ -40,7 +40,7 @@ def test_each_form_of_the_index(tmp_path: Path, form: str) -> None:
         git(tmp_path, "update-index", form)
     assert found(tmp_path) == set(TRACKED)
     ignored = dict.fromkeys(["out", "src/adapter/out/Generated.java"], "ignored by .gitignore")
-    assert dict(left_out(tmp_path, Settings())) == ignored
+    assert dict(left_out(scan(tmp_path, Settings()), Settings())) == ignored
 
 
 def test_below_the_top_above_it_in_a_worktree_and_in_a_submodule(tmp_path: Path) -> None:

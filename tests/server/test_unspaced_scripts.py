@@ -1,9 +1,8 @@
 import pytest
-from workspaces import SHOP, indexed, names, write
+from workspaces import SHOP, Searcher, indexed, names, write
 
 from concept_model.words import words
-from concept_server.engine import Engine
-from concept_server.index.keyword_words import keyword_words
+from concept_server.store.keyword_words import keyword_words
 
 CHECKS = """class Checks {
     static final String FULL = "购物车已满";
@@ -26,7 +25,7 @@ CHECKS = """class Checks {
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
+def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
     return indexed(write(tmp_path_factory.mktemp("scripts"), SHOP | {"Checks.java": CHECKS}))
 
 
@@ -50,8 +49,8 @@ def engine(tmp_path_factory: pytest.TempPathFactory) -> Engine:
         ("查询退款记录", "查询退款记录"),
     ],
 )
-def test_a_word_is_found_inside_longer_text(engine: Engine, query: str, name: str) -> None:
-    assert names(engine, query)[0] == name
+def test_a_word_is_found_inside_longer_text(service: Searcher, query: str, name: str) -> None:
+    assert names(service, query)[0] == name
 
 
 @pytest.mark.parametrize(
@@ -62,8 +61,8 @@ def test_a_word_is_found_inside_longer_text(engine: Engine, query: str, name: st
         ("注文1093の在庫が見つかりませんでした", "f"),
     ],
 )
-def test_a_filled_in_message_finds_its_method(engine: Engine, pasted: str, name: str) -> None:
-    first = engine.search(pasted).results[0]
+def test_a_filled_in_message_finds_its_method(service: Searcher, pasted: str, name: str) -> None:
+    first = service.ask(pasted).results[0]
     assert first.name == name
     assert "message" in [reason.kind for reason in first.reasons]
 

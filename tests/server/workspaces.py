@@ -4,14 +4,16 @@ import json
 import subprocess
 import sys
 import time
-from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from concept_server.engine import Engine
+from concept_server.indexing.jobs import Stage
+from concept_server.search.query import parse_query
+from concept_server.search.retrieve.candidates import retrieve
+from concept_server.service import Answer, Service, TextRequest
 from concept_server.settings import Settings
 
 TIMEOUT = 120
@@ -91,22 +93,41 @@ def many_fields(files: int, fields: int) -> dict[str, str]:
     return {f"bulk/B{number}.java": f"class B{number} {{\n{members}}}\n" for number in range(files)}
 
 
-def indexed(*roots: Path, **settings: Any) -> Engine:
-    return refreshed(Engine(list(roots), Settings(**settings)))
+class Searcher(Service):
+    def ask(self, text: str, limit: int = 10, detail: str = "quick") -> Answer:
+        return self.search(TextRequest.of(text, limit, detail=detail))
+
+    def retrieve(self, text: str):
+        return retrieve(parse_query(text), self.scopes.snapshot(), self.model.embedder.encoder)
 
 
-def refreshed(engine: Engine) -> Engine:
-    deque(engine.index(), 0)
-    return engine
+def indexed(*roots: Path, **settings: Any) -> Searcher:
+    return refreshed(Searcher(list(roots), Settings(**settings)))
 
 
-def names(engine: Engine, query: str) -> list[str]:
-    return [result.name for result in engine.search(query, 100).results]
+def refreshed(service: Searcher) -> Searcher:
+    service.index()
+    return service
 
 
-def contents(engine: Engine) -> list[tuple[str, str, int]]:
+def run_jobs(collection, stage: Stage, at_most: int = 1000) -> None:
+    """Does a scheduler's work by hand, so that a test can act between two jobs."""
+    collection.wanted = stage
+    for _ in range(at_most):
+        if job := next(filter(None, (collection.next_job(each, True) for each in Stage if each)), None):
+            job.run()
+        else:
+            return
+
+
+def names(service: Searcher, query: str) -> list[str]:
+    return [result.name for result in service.ask(query, 100).results]
+
+
+def contents(service: Searcher) -> list[tuple[str, str, int]]:
     """Every declaration that a search could give, with its file and line."""
-    snapshot = engine.scopes.snapshot()
+    service.scopes.workspace.buffers.index_small_ones()
+    snapshot = service.scopes.snapshot()
     rows = snapshot.live.nonzero()[0]
     entries = zip(rows, snapshot.entries(rows), strict=True)
     return sorted(

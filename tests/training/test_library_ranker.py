@@ -1,8 +1,11 @@
+import shutil
+
 import msgspec
 import numpy as np
 from projects import labelled_queries, train
 
-from concept_server.ranking.ranker import Ranker, RankerWeights
+from concept_model.bundle import BUNDLED, LIBRARY_RANKER, Bundle
+from concept_server.search.rank.ranker import Ranker, RankerWeights
 from concept_training.ranker_examples import Example
 from concept_training.ranker_fit import fit
 
@@ -14,6 +17,9 @@ def test_the_command_writes_a_ranker_with_the_library_signals(trees, tmp_path):
     assert train("fit-library-ranker", *options, "--out", out) == 0
     ranker = Ranker.of(msgspec.json.decode(out.read_bytes(), type=RankerWeights))
     assert "library.class_uses" in ranker.signals and np.isfinite(ranker.hidden).all()
+    bundle = shutil.copytree(BUNDLED, tmp_path / "bundle")
+    assert train("fit-library-ranker", bundle, *options) == 0
+    assert Bundle.open(bundle).read(LIBRARY_RANKER) == out.read_bytes()
 
 
 def test_a_second_ranker_learns_how_its_candidates_stand_beside_the_others():

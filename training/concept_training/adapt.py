@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import xxhash
 
-from concept_model.bundle import MANIFEST, RANKER, Bundle
+from concept_model.bundle import MANIFEST, Bundle, rankers_of
 from concept_model.errors import UserError
 from concept_training.checkpoint import open_model
 from concept_training.config import Config
@@ -60,9 +60,10 @@ def adapt(tree: Path, queries: list[LabelledQuery], start: Bundle, out: Path, se
         learnt = model.state_dict()
         model.load_state_dict({key: (old + learnt[key]) / 2 for key, old in original.state_dict().items()})
         candidate.mkdir()
-        ranker = start.read(RANKER) if start.has(RANKER) else None
         after = scores(
-            adapted := export(model, candidate, f"{start.manifest.name}+{tree.resolve().name}", ranker)
+            adapted := export(
+                model, candidate, f"{start.manifest.name}+{tree.resolve().name}", rankers_of(start)
+            )
         )
 
         print(f"{'Held back':<40}{'before':>8}{'after':>8}")

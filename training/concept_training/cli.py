@@ -79,10 +79,11 @@ def _parser() -> argparse.ArgumentParser:
     files(ranker, "--queries", "NAME.jsonl: labelled queries for the tree NAME", required=True)
 
     second = command("fit-library-ranker", "fit the ranker that is added for libraries' declarations")
+    second.add_argument("model", nargs="?", type=Path, metavar="BUNDLE")
     second.add_argument("--corpus", type=Path, required=True, metavar="DIR", help="holds the trees")
     files(second, "--queries", "NAME.jsonl: labelled queries for the tree NAME as a library", required=True)
     files(second, "--workspace-queries", "the same for trees that serve as workspaces", required=True)
-    second.add_argument("--out", type=Path, required=True, metavar="FILE")
+    second.add_argument("--out", type=Path, metavar="FILE", help="write it here, and not into the bundle")
 
     score = command("score", "score a bundle by the paper's protocol")
     score.add_argument("data", type=Path, metavar="DATA", help="what `prepare` wrote")

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from concept_model.bundle import BUNDLED, MANIFEST, RANKER, Bundle
+from concept_model.bundle import LIBRARY_RANKER, MANIFEST, RANKER, Bundle, rankers_of
 from concept_model.errors import UserError
 from concept_training.config import PRESETS
 from concept_training.data.triplet import SUMMARY, check_form, read_triplets
@@ -85,7 +85,7 @@ def export(arguments: Namespace) -> None:
             model.graph, changes["fusion"] = None, "none"
         model.config = model.config.changed(**{name: value for name, value in changes.items() if value})
         name = arguments.name or arguments.out.resolve().name
-        bundle = export(model, folder, name, _general_ranker(), int8=not arguments.float32)
+        bundle = export(model, folder, name, _general_rankers(), int8=not arguments.float32)
         size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
     agreement = bundle.manifest.provenance["lowest cosine with torch"]
     print(f"Wrote {arguments.out}: {size:.1f} MB, lowest cosine with torch {agreement}")
@@ -102,14 +102,21 @@ def fit_ranker(arguments: Namespace) -> None:
 def fit_library_ranker(arguments: Namespace) -> None:
     from concept_training import library_ranker, ranker_fit
 
-    workspaces = open_projects(arguments.corpus, arguments.workspace_queries, None)
+    if not (arguments.model or arguments.out):
+        raise UserError("give the BUNDLE that gets the ranker, or --out FILE")
+    workspaces = open_projects(arguments.corpus, arguments.workspace_queries, arguments.model)
     with TemporaryDirectory() as archives:
         libraries = [
-            library_ranker.open_library(arguments.corpus, f, Path(archives)) for f in arguments.queries
+            library_ranker.open_library(arguments.corpus, f, Path(archives), arguments.model)
+            for f in arguments.queries
         ]
         weights = ranker_fit.fit(library_ranker.collect(libraries, workspaces))
-    arguments.out.write_bytes(msgspec.json.encode(weights) + b"\n")
-    print(f"Fitted {arguments.out} to {sum(len(library.queries) for library in libraries):,} queries")
+    if arguments.out:
+        arguments.out.write_bytes(msgspec.json.encode(weights) + b"\n")
+    else:
+        ranker_fit.install(weights, arguments.model, libraries, LIBRARY_RANKER)
+    count = sum(len(library.queries) for library in libraries)
+    print(f"Fitted {arguments.out or arguments.model} to {count:,} queries")
 
 
 def score(arguments: Namespace) -> None:
@@ -123,11 +130,10 @@ def score(arguments: Namespace) -> None:
         print(f"{name}: MRR {mean_reciprocal(ranks):.4f} over {len(ranks):,} queries")
 
 
-def _general_ranker() -> bytes | None:
-    """The bundled ranker's signals are standardised, so it suits any encoder. Its cosine floor does not."""
-    if not (BUNDLED / RANKER).exists():
-        return None
-    return json.dumps(json.loads(Bundle.open().read(RANKER)) | {"min_cosine": -1}).encode()
+def _general_rankers() -> dict[str, bytes]:
+    """The bundled rankers' signals are standardised, so they suit any encoder. The cosine floor does not."""
+    rankers = rankers_of(Bundle.open())
+    return rankers | {RANKER: json.dumps(json.loads(rankers[RANKER]) | {"min_cosine": -1}).encode()}
 
 
 def _counts(counts: dict[str, int]) -> str:

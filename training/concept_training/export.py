@@ -24,7 +24,7 @@ from concept_training.vocabulary import prune_vocabulary
 _OPSET = 18
 
 
-def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool = True) -> Bundle:
+def export(model: CCGNN, out: Path, name: str, rankers: dict[str, bytes], int8: bool = True) -> Bundle:
     """Writes into the empty folder `out`. `model` is pruned, and loses what a bundle cannot hold."""
     model = model.cpu().eval()
     model.conditioning = None  # the index embeds text without its graph: CCGNN_nograph
@@ -49,8 +49,8 @@ def export(model: CCGNN, out: Path, name: str, ranker: bytes | None, int8: bool 
         if int8:
             quantise(network, dither=was_int8)
         onnx.save(network, out / file)
-    if ranker:
-        (out / bundle.RANKER).write_bytes(ranker)
+    for file, ranker in rankers.items():
+        (out / file).write_bytes(ranker)
 
     graph = model.config.graph if model.graph else None
     provenance: dict[str, object] = {"history": model.history, "weights": "int8" if int8 else "float32"}

@@ -10,7 +10,7 @@ from concept_model.encoder import cut
 from concept_model.errors import UserError
 from concept_model.graph_inputs import GraphTable, PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import parse_file
+from concept_model.languages import LANGUAGES
 from concept_training.ccgnn import CCGNN
 
 _MIN_COSINE = 0.97
@@ -36,7 +36,7 @@ class PageCache {{
 def check_against_torch(model: CCGNN, bundle: Bundle) -> float:
     """The lowest cosine between the two, through the code that the index uses."""
     config, embedder = model.config, Embedder(bundle)
-    declarations = parse_file(_SAMPLE).declarations
+    declarations = LANGUAGES["Java"].parse(_SAMPLE).declarations
     size = bundle.manifest.dimensions
     cosines = []
     for declaration, record in zip(

@@ -7,10 +7,9 @@ from pathlib import Path
 import msgspec
 
 from concept_model.errors import UserError
-from concept_server.cli.terminal import show_progress
-from concept_server.engine import Engine
-from concept_server.ranking.results import Result
+from concept_server.service import Result
 from concept_server.settings import Settings
+from concept_server.workbench import Workbench
 from concept_training.jsonl import read_jsonl
 
 DEPTH = 10
@@ -39,10 +38,10 @@ class LabelledQuery(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Project:
-    """A Java tree, fully indexed with one model, and the queries about it."""
+    """A source tree, fully indexed with one model, and the queries about it."""
 
     name: str
-    engine: Engine
+    bench: Workbench
     queries: list[LabelledQuery]
 
     @classmethod
@@ -51,13 +50,13 @@ class Project:
     ) -> "Project":
         if not tree.is_dir():
             raise UserError(f"{tree}: no such folder")
-        engine = Engine([tree], Settings(model=str(model or ""), libraries=libraries))
-        show_progress(engine.index())
-        return cls(tree.name, engine, queries)
+        return cls(
+            tree.name, Workbench([tree], Settings(model=str(model or ""), libraries=libraries)), queries
+        )
 
-    def reciprocal_ranks(self, search: Callable[[Engine, str], list[Result]] | None = None) -> list[float]:
-        search = search or (lambda engine, query: engine.search(query, DEPTH).results)
-        return [each.reciprocal_rank(search(self.engine, each.query)) for each in self.queries]
+    def reciprocal_ranks(self, search: Callable[[Workbench, str], list[Result]] | None = None) -> list[float]:
+        search = search or (lambda bench, query: bench.results(query, DEPTH))
+        return [each.reciprocal_rank(search(self.bench, each.query)) for each in self.queries]
 
 
 def read_queries(file: Path) -> list[LabelledQuery]:

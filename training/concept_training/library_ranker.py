@@ -10,17 +10,11 @@ import numpy as np
 from tqdm import tqdm
 
 from concept_model.errors import UserError
-from concept_server.cli.terminal import show_progress
-from concept_server.engine import Engine
-from concept_server.index.part import Part
-from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import retrieve
-from concept_server.ranking.query import parse_query
-from concept_server.ranking.ranker import Ranker
-from concept_server.ranking.scoring import BONUSES
+from concept_model.languages import language_of
 from concept_server.settings import Settings
+from concept_server.workbench import BONUSES, Snapshot, Workbench
 from concept_training.labelled import LabelledQuery, Project, read_queries
-from concept_training.ranker_examples import Example, example_of, with_vectors_only_at
+from concept_training.ranker_examples import Example, example_of
 
 _NOT_PUBLISHED = re.compile(r"(?:^|/)(?:tests?|[\w-]+-(?:tests|testlib|gwt)|android|examples?|samples)/")
 # Of the queries: asked with a workspace in scope too; before the internals' vectors; before any vector.
@@ -40,18 +34,19 @@ def packed(tree: Path, folder: Path) -> Path:
     if not tree.is_dir():
         raise UserError(f"{tree}: no such folder")
     with zipfile.ZipFile(path := folder / f"{tree.name}.zip", "w", strict_timestamps=False) as archive:
-        for file in sorted(filter(Path.is_file, tree.rglob("*.java"))):
+        for file in sorted(each for each in tree.rglob("*") if language_of(each) and each.is_file()):
             if not _NOT_PUBLISHED.search(name := file.relative_to(tree).as_posix()):
                 archive.write(file, name)
     return path
 
 
-def open_library(corpus: Path, query_file: Path, archives: Path) -> Project:
+def open_library(corpus: Path, query_file: Path, archives: Path, model: Path | None) -> Project:
     """`NAME.jsonl` holds the queries for the tree `corpus/NAME`."""
     queries = read_queries(query_file)
-    engine = Engine([], Settings(libraries=(str(packed(corpus / query_file.stem, archives)),)))
-    show_progress(engine.index())
-    return Project(query_file.stem, engine, queries)
+    bench = Workbench(
+        [], Settings(model=str(model or ""), libraries=(str(packed(corpus / query_file.stem, archives)),))
+    )
+    return Project(query_file.stem, bench, queries)
 
 
 def collect(libraries: Sequence[Project], workspaces: Sequence[Project], seed: int = 0) -> list[Example]:
@@ -59,10 +54,10 @@ def collect(libraries: Sequence[Project], workspaces: Sequence[Project], seed: i
     random = np.random.default_rng(seed)
     cases = []
     for library in libraries:
-        alone = library.engine.scopes.snapshot()
-        mixed = [Snapshot(_parts(workspace) + alone.parts) for workspace in workspaces]
-        api_only = with_vectors_only_at(alone, ~alone.internal)
-        cold = with_vectors_only_at(alone, np.zeros_like(alone.live))
+        alone = library.bench.snapshot
+        mixed = [Snapshot(workspace.bench.snapshot.views + alone.views) for workspace in workspaces]
+        api_only = alone.with_vectors_only_at(~alone.internal)
+        cold = alone.with_vectors_only_at(np.zeros_like(alone.live))
         for query in library.queries:
             cases.append(_Case(library.name, query, alone, as_labelled=True))
             which = int(random.integers(len(workspaces)))
@@ -75,19 +70,15 @@ def collect(libraries: Sequence[Project], workspaces: Sequence[Project], seed: i
             if random.random() < _WITH_A_WORKSPACE:
                 own = workspaces[which].queries
                 cases.append(_Case(workspaces[which].name, own[random.integers(len(own))], mixed[which]))
-    engine = libraries[0].engine
-    examples = [_example(case, engine) for case in tqdm(cases, "queries", leave=False, disable=None)]
+    bench = libraries[0].bench
+    examples = [_example(case, bench) for case in tqdm(cases, "queries", leave=False, disable=None)]
     return [example for example in examples if example]
 
 
-def _parts(project: Project) -> list[Part]:
-    return project.engine.scopes.snapshot().parts
-
-
-def _example(case: _Case, engine: Engine) -> Example | None:
-    found = retrieve(parse_query(case.query.query), case.snapshot, engine.load_model())
+def _example(case: _Case, bench: Workbench) -> Example | None:
+    found = bench.retrieve(case.query.query, case.snapshot)
     if not (example := example_of(case.project, case.query, found, case.as_labelled)):
         return None
-    first: Ranker = engine.ranker.plus(BONUSES)
+    first = bench.model.rankers.main.plus(BONUSES)
     scores = first.scores_of(example.inputs[:, [example.signals.index(name) for name in first.signals]])
     return replace(example, fixed_scores=scores, is_scored=case.snapshot.in_library[found.rows])

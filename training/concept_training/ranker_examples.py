@@ -1,18 +1,13 @@
 """What the ranker learns from: the candidates and signals that the real search gives for labelled queries."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from tqdm import tqdm
 
 from concept_model.words import split_token
-from concept_server.index.snapshot import Snapshot
-from concept_server.ranking.candidates import Retrieval, retrieve
-from concept_server.ranking.query import parse_query
-from concept_server.ranking.ranker import table
-from concept_server.ranking.shortlist import best
-from concept_server.ranking.signals import signals
+from concept_server.workbench import Retrieval, Snapshot, best, signals, table
 from concept_training.labelled import Label, LabelledQuery, Project
 
 _NAME_QUERY_SHARE = 0.12
@@ -40,16 +35,17 @@ def collect(projects: Sequence[Project], seed: int = 0) -> list[Example]:
     random = np.random.default_rng(seed)
     examples = []
     for project in projects:
-        snapshot, encoder = project.engine.scopes.snapshot(), project.engine.load_model()
+        snapshot = project.bench.snapshot
         queries = project.queries + list(_name_queries(snapshot, len(project.queries), random))
         for number, labelled in enumerate(tqdm(queries, project.name, leave=False, disable=None)):
-            query = parse_query(labelled.query)
-            found = retrieve(query, snapshot, encoder)
+            found = project.bench.retrieve(labelled.query)
             examples.append(example_of(project.name, labelled, found, number < len(project.queries)))
             others = [_partly_embedded(found, random)] if random.random() < 0.4 else []
             others += [_few_files(snapshot, labelled, random)] if random.random() < 0.3 else []
             for other in others:
-                examples.append(example_of(project.name, labelled, retrieve(query, other, encoder), False))
+                examples.append(
+                    example_of(project.name, labelled, project.bench.retrieve(labelled.query, other), False)
+                )
     return [example for example in examples if example]
 
 
@@ -88,11 +84,11 @@ def _few_files(snapshot: Snapshot, labelled: LabelledQuery, random: np.random.Ge
     """A workspace of the answer's file and up to a few dozen others."""
     share = 2 ** random.uniform(0, 5) / snapshot.file_count
     wanted = {label.path for label in labelled.relevant[:1]}
-    parts = []
-    for part in snapshot.parts:
-        kept = (random.random(len(part.live_files)) < share) | [path in wanted for path in part.segment.paths]
-        parts.append(part.with_live_files(part.live_files & kept))
-    return Snapshot(parts)
+    views = []
+    for view in snapshot.views:
+        kept = (random.random(len(view.live_files)) < share) | [path in wanted for path in view.segment.paths]
+        views.append(view.with_live_files(view.live_files & kept))
+    return Snapshot(views)
 
 
 def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
@@ -104,11 +100,4 @@ def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
         ready[best(found.keywords.bm25, int(random.integers(30, 300)), snapshot.columns["place"])] = True
     elif stage == 2:
         ready = (random.random(snapshot.file_count) < random.random())[snapshot.columns["file"]]
-    return with_vectors_only_at(snapshot, ready)
-
-
-def with_vectors_only_at(snapshot: Snapshot, ready: np.ndarray) -> Snapshot:
-    """`ready` is a mask over all rows."""
-    masks = np.split(ready, np.cumsum([len(part.segment.rows) for part in snapshot.parts])[:-1])
-    pairs = zip(snapshot.parts, masks, strict=True)
-    return Snapshot([replace(part, vectors=replace(part.vectors, ready=mask)) for part, mask in pairs])
+    return snapshot.with_vectors_only_at(ready)

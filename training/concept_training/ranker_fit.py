@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from concept_model.bundle import RANKER, Bundle
 from concept_model.errors import UserError
-from concept_server.ranking.ranker import RankerWeights
+from concept_server.workbench import RankerWeights
 from concept_training.labelled import Project
 from concept_training.ranker_examples import Example
 
@@ -53,10 +53,12 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     )
 
 
-def install(weights: RankerWeights, folder: Path, fitted_on: Sequence[Project]) -> None:
+def install(weights: RankerWeights, folder: Path, fitted_on: Sequence[Project], file: str = RANKER) -> None:
     bundle = Bundle.open(folder)
-    (folder / RANKER).write_bytes(msgspec.json.encode(weights) + b"\n")
-    note = {"ranker": {"queries": {project.name: len(project.queries) for project in fitted_on}}}
+    (folder / file).write_bytes(msgspec.json.encode(weights) + b"\n")
+    note = {
+        file.removesuffix(".json"): {"queries": {project.name: len(project.queries) for project in fitted_on}}
+    }
     Bundle.seal(
         folder, msgspec.structs.replace(bundle.manifest, provenance=bundle.manifest.provenance | note)
     )

@@ -4,76 +4,84 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NoReturn
 
 from concept_model.errors import UserError
-from concept_model.source import SourceError, read_source
-from concept_server.cli import indexing, terminal
-from concept_server.cli.location import parse_location
+from concept_model.source import SourceError
+from concept_server.cli import terminal
+from concept_server.cli.opening import open_folder, settings_of, tell_of_gaps
+from concept_server.cli.progress import ProgressBars
 from concept_server.cli.text import note
-from concept_server.engine import Answer, Detail, Engine, check_limit
-from concept_server.index import cache, upkeep
-from concept_server.method_graph import graph_at
-from concept_server.ranking.candidates import Retrieval
-from concept_server.ranking.query import Scope, parse_query
-from concept_server.ranking.results import Result
-from concept_server.ranking.similar import Lookalikes
-from concept_server.status import library_status, status_of
-from concept_server.subject import NoSubjectError, subject_on_lines
+from concept_server.service import (
+    FOR_ALL_VECTORS,
+    FOR_ENOUGH_VECTORS,
+    Answer,
+    Code,
+    Detail,
+    NoSubjectError,
+    Request,
+    Result,
+    SimilarRequest,
+    TextRequest,
+    clear_cache,
+    library_list,
+    omissions,
+    parse_location,
+    unreadable_files,
+)
 
 
 def search(arguments: Namespace) -> bool:
-    query = f"scope:{arguments.scope} {arguments.query}" if arguments.scope else arguments.query
-    scope = parse_query(query).scope
-    engine = _prepare(arguments, scope, lambda engine: engine.retrieve(query))
-    return _show(engine.search(query, arguments.limit, _detail(arguments)), engine, scope, arguments)
+    return _ask(
+        TextRequest.of(arguments.query, arguments.limit, arguments.scope, _detail(arguments)), arguments
+    )
 
 
 def similar(arguments: Namespace) -> bool:
     file, first, last = parse_location(arguments.location, arguments.path)
     with _naming(file):
-        subject = subject_on_lines(read_source(file), first, last)
-    wanted = subject, file.resolve(), arguments.scope
-    engine = _prepare(arguments, arguments.scope, lambda engine: engine.lookalikes(*wanted))
-    return _show(
-        engine.similar(*wanted, arguments.limit, _detail(arguments)), engine, arguments.scope, arguments
+        subject = (code := Code.read(file)).subject_on_lines(first, last)
+    request = SimilarRequest(
+        subject, code.file, scope=arguments.scope, limit=arguments.limit, detail=_detail(arguments)
     )
+    return _ask(request, arguments)
 
 
 def index(arguments: Namespace) -> bool:
-    engine = indexing.read_folder(arguments, arguments.scope)
-    indexing.build_vectors(engine, arguments.scope)
-    collections = engine.scopes.collections(arguments.scope)
-    files = sum(not file.skipped for each in collections for _, file in each.files())
-    note(f"indexed {sum(c.vector_progress().total for c in collections):,} declarations in {files:,} files")
+    with ProgressBars() as bars:
+        service = open_folder(arguments, bars.show)
+        report = service.index(arguments.scope)
+    files = tell_of_gaps(service, arguments.scope, report, arguments.path)
+    note(f"indexed {report.declarations:,} declarations in {files:,} files")
     return True
 
 
 def status(arguments: Namespace) -> bool:
-    engine = indexing.open_folder(arguments)
-    indexing.read_files(engine, arguments.scope)
-    found, libraries = status_of(engine, arguments.scope), library_status(engine)
-    if not arguments.json:
-        terminal.print_status(found, libraries)
-        return True
-    report = vars(found) | {
-        "complete": found.vectors == found.declarations,
-        "skipped": [skipped._asdict() for skipped in found.skipped],
-        "syntaxErrors": [{"path": path, "line": line} for path, line in found.syntax_errors],
-    }
-    del report["syntax_errors"]
-    print(json.dumps(report | libraries.as_json()))
+    with ProgressBars() as bars:
+        service = open_folder(arguments, bars.show)
+        report = service.read(arguments.scope)
+    model, files = (
+        service.bundle.manifest.name,
+        report.files - len(unreadable_files(service, arguments.scope)),
+    )
+    left_out, libraries = omissions(service, arguments.scope), library_list(service)
+    if arguments.json:
+        counts = {"files": files, "declarations": report.declarations, "vectors": report.vectors}
+        complete = {"complete": report.vectors == report.declarations}
+        print(json.dumps({"model": model} | counts | complete | left_out.as_json() | libraries.as_json()))
+    else:
+        terminal.print_status(model, files, report, left_out, libraries)
     return True
 
 
 def graph(arguments: Namespace) -> bool:
     file, line, _ = parse_location(arguments.location, Path())
     with _naming(file):
-        if (found := graph_at(read_source(file), line - 1)) is None:
+        if (found := Code.read(file).graph_at(line - 1)) is None:
             raise NoSubjectError(line)
     if arguments.json:
         nodes = [{"name": node.name, "type": node.type} for node in found.graph.nodes]
@@ -84,14 +92,15 @@ def graph(arguments: Namespace) -> bool:
 
 
 def clear(_: Namespace) -> bool:
-    note(f"removed {upkeep.clear() / 1e6:,.1f} MB from {cache.cache_folder().parent}")
+    folder, size = clear_cache()
+    note(f"removed {size / 1e6:,.1f} MB from {folder}")
     return True
 
 
 def lsp(arguments: Namespace) -> NoReturn:
     from concept_server.lsp.server import serve
 
-    _exit(0 if serve(indexing.settings_of(arguments)) else 1)
+    _exit(0 if serve(settings_of(arguments)) else 1)
 
 
 def mcp(arguments: Namespace) -> NoReturn:
@@ -99,7 +108,7 @@ def mcp(arguments: Namespace) -> NoReturn:
         raise UserError('this needs the extra `mcp`: in a clone of Concept Search, run pip install ".[mcp]"')
     from concept_server.mcp.server import serve
 
-    serve(indexing.open_folder(arguments))
+    serve(open_folder(arguments))
     _exit(0)
 
 
@@ -121,31 +130,32 @@ def _naming(file: Path) -> Iterator[None]:
         raise UserError(f"{file}: {error}") from error
 
 
-def _prepare(
-    arguments: Namespace, scope: Scope | None, candidates: Callable[[Engine], Retrieval | Lookalikes]
-) -> Engine:
-    check_limit(arguments.limit)  # refuse bad input before indexing anything
-    engine = indexing.read_folder(arguments, scope)
-    if arguments.wait:
-        indexing.build_vectors(engine, scope)
-    else:
-        indexing.build_enough_vectors(engine, scope, lambda: candidates(engine))
-    return engine
-
-
-def _show(answer: Answer, engine: Engine, scope: Scope | None, arguments: Namespace) -> bool:
+def _ask(request: Request, arguments: Namespace) -> bool:
+    with ProgressBars() as bars:
+        service = open_folder(arguments, bars.show)
+        report = service.read(request.scope, for_searching=True)
+    tell_of_gaps(service, request.scope, report, arguments.path)
+    with bars:
+        answer = service.search(request, FOR_ALL_VECTORS if arguments.wait else FOR_ENOUGH_VECTORS)
     if arguments.json:
-        results = [_as_json(result) for result in answer.results]
-        print(json.dumps({"results": results, "complete": answer.complete}))
+        print(json.dumps({"results": list(map(_as_json, answer.results)), "complete": answer.complete}))
     else:
         terminal.print_results(answer.results, arguments.path)
     if answer.query_note:
         note(answer.query_note)
     if not answer.complete:
-        note(indexing.what_is_missing(engine, scope))
+        note(_what_is_missing(answer, request, bool(arguments.library)))
     if not answer.results:
         note("nothing matches")
     return bool(answer.results)
+
+
+def _what_is_missing(answer: Answer, request: Request, has_given_libraries: bool) -> str:
+    command = "concept-search index" + (f" --scope {request.scope}" if request.scope else "")
+    command += " --library …" * has_given_libraries
+    if answer.report.done < answer.report.total:
+        return f"most vectors are not built yet; run `{command}` once for the best answers"
+    return f"much non-public library code has no vectors yet; `{command}` builds them"
 
 
 def _as_json(result: Result) -> dict[str, object]:

@@ -1,35 +1,16 @@
 """What people read in a terminal."""
 
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 from pathlib import Path
 
 from concept_model.graph import ConceptGraph
 from concept_model.source import SourceError
 from concept_server.cli.text import inert, styled
-from concept_server.dependencies.found import by_command
-from concept_server.index.collection import Progress
-from concept_server.ranking.results import Result
-from concept_server.status import LibraryStatus, Status
+from concept_server.service import LibraryList, Omissions, Report, Result, by_command
 
 _PREVIEW_LINES = 2
 _BOLD, _DIM, _GREEN, _MAGENTA, _CYAN = "1", "2", "32", "35", "36"
-_BARS = {"files": "Reading files", "vectors": "Building vectors"}
-_BAR = "{l_bar}{bar}| {n:,} of {total:,}, {remaining} left"
-
-
-def show_progress(steps: Iterator[Progress]) -> None:
-    for stage, progress in groupby(steps, key=lambda step: step.stage):
-        from tqdm import tqdm  # a search of a current index has no steps, and skips this import
-
-        _, done, total = next(progress)
-        with tqdm(
-            desc=_BARS[stage], bar_format=_BAR, initial=done, total=total, leave=False, disable=None
-        ) as bar:
-            for step in progress:  # noqa: B031 - the rest of the group
-                bar.update(step.done - bar.n)
 
 
 def print_results(results: list[Result], folder: Path) -> None:
@@ -52,18 +33,18 @@ def print_results(results: list[Result], folder: Path) -> None:
         print()
 
 
-def print_status(status: Status, libraries: LibraryStatus) -> None:
-    print(f"Model         {inert(status.model)}")
-    print(f"Files         {status.files:,}")
-    print(f"Declarations  {status.declarations:,}")
-    hint = " (`concept-search index` builds the rest)" if status.vectors < status.declarations else ""
-    print(f"Vectors       {status.vectors:,}{hint}")
-    _print_list("Skipped", [f"{path}: {reason}" for path, reason in status.skipped])
-    _print_list("Indexed despite a syntax error", [f"{path}:{line}" for path, line in status.syntax_errors])
+def print_status(model: str, files: int, report: Report, left_out: Omissions, libraries: LibraryList) -> None:
+    print(f"Model         {inert(model)}")
+    print(f"Files         {files:,}")
+    print(f"Declarations  {report.declarations:,}")
+    hint = " (`concept-search index` builds the rest)" if report.vectors < report.declarations else ""
+    print(f"Vectors       {report.vectors:,}{hint}")
+    _print_list("Skipped", [f"{path}: {reason}" for path, reason in left_out.skipped])
+    _print_list("Indexed despite a syntax error", [f"{path}:{line}" for path, line in left_out.syntax_errors])
     _print_list("Libraries with sources", [library.name for library in libraries.libraries])
     for command, names in by_command(libraries.without_sources).items():
         _print_list(f"Without sources. To fetch them: {command}", names)
-    problems = [problem for problem in libraries.problems if problem not in status.skipped]
+    problems = [problem for problem in libraries.problems if problem not in left_out.skipped]
     _print_list("Problems finding libraries", [f"{path}: {reason}" for path, reason in problems])
 
 

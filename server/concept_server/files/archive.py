@@ -1,4 +1,4 @@
-"""Reads the Java files of a sources jar or a `src.zip`, which nobody here has vetted."""
+"""Reads the source files of a sources jar or a `src.zip`, which nobody here has vetted."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from concept_model.java.lexer import lex
+from concept_model.languages import ANY_LANGUAGE, SUFFIXES
 from concept_model.source import SourceError, UnreadableError, check_size, decode_source
 from concept_server.files.versions import FileVersion
 
@@ -18,6 +18,7 @@ MAX_SOURCE_BYTES = 2_000_000_000
 _MAX_NAME_BYTES = 255
 # What zipfile raises for damaged, encrypted or unusual archives.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _EXPORTS = re.compile(r"\bexports\s++([\w.]++)\s*+;")
 _NOT_ON_WINDOWS = re.compile(r'[<>"|?*\0-\x1f]|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)[./]', re.IGNORECASE)
 _INTERNAL_FOLDER = re.compile(r"^(?:sun|com/sun|jdk/nashorn)/|(?:^|/)(?:internal|shaded|repackaged)/")
@@ -32,9 +33,11 @@ def archive_version(archive: Path) -> FileVersion | None:
 
 
 def list_sources(archive: Path) -> dict[str, FileVersion]:
-    entries = {info.filename: info for info in _opened(archive).infolist() if info.filename.endswith(".java")}
+    entries = {
+        info.filename: info for info in _opened(archive).infolist() if info.filename.endswith(SUFFIXES)
+    }
     if not entries:
-        raise SourceError("holds no Java sources; a library's are usually in its -sources.jar")
+        raise SourceError(f"holds no {ANY_LANGUAGE} sources; a library's are usually in its -sources.jar")
     if len(entries) > MAX_FILES or sum(info.file_size for info in entries.values()) > MAX_SOURCE_BYTES:
         raise SourceError(f"too large: over {MAX_FILES:,} files or {MAX_SOURCE_BYTES // 10**9} GB of sources")
     exports = _exports(archive, [name for name in entries if name.rpartition("/")[2] == "module-info.java"])
@@ -118,8 +121,7 @@ def _exports(archive: Path, module_files: list[str]) -> dict[str, set[str]]:
     exports = {}
     for name in module_files:
         with suppress(SourceError):
-            code = lex(decode_source(read_entry(archive, name)).encode(errors="replace")).bare
-            packages = _EXPORTS.findall(code.decode(errors="replace"))
+            packages = _EXPORTS.findall(_COMMENT.sub(" ", decode_source(read_entry(archive, name))))
             exports[name.rpartition("/")[0]] = {package.replace(".", "/") for package in packages}
     return exports
 

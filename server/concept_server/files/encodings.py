@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from concept_model.source import read_source
 from concept_server.files.build_files import GRADLE_PROPERTIES, GRADLE_SCRIPTS, POM, build_text
 
 _XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -59,6 +61,11 @@ class DeclaredEncodings:
         if (file := os.path.join(folder, name)) not in self._texts:
             self._texts[file] = build_text(file)
         return self._texts[file]
+
+
+def read_file(file: Path) -> str:
+    """For a file that no scan has brought."""
+    return read_source(file, DeclaredEncodings().of(os.path.dirname(os.path.abspath(file))))
 
 
 def _upwards(folder: str) -> Iterator[str]:

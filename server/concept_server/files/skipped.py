@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from concept_model.languages import language_of
-from concept_server.files.discovery import scan
+from concept_server.files.discovery import Scan, scan
 from concept_server.settings import Settings
 
 
@@ -14,10 +14,9 @@ class Skipped(NamedTuple):
     reason: str
 
 
-def left_out(root: Path, settings: Settings) -> list[Skipped]:
-    """The folders and source files that `scan` passes over."""
-    found = scan(root, settings)
-    kept = {*found.files, *found.folders}
+def left_out(found: Scan, settings: Settings) -> list[Skipped]:
+    """The folders and source files that a scan passed over."""
+    root, kept = found.root, {*found.files, *found.folders}
     unfiltered = (
         scan(root, Settings(use_ignore_files=settings.use_ignore_files)) if settings.exclude else found
     )

@@ -1,4 +1,4 @@
-"""Between the engine's values and the protocol's."""
+"""Between the service's values and the protocol's."""
 
 import re
 from dataclasses import dataclass
@@ -9,10 +9,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from concept_model.source import Position
-from concept_server.engine import Answer
-from concept_server.method_graph import MethodGraph
-from concept_server.ranking.results import Reason, Result
-from concept_server.subject import Place
+from concept_server.service import Answer, MethodGraph, Place, Reason, Result
 
 Json = dict[str, Any]
 
@@ -45,8 +42,8 @@ class Converter:
         return {
             "results": [self._result(result) for result in answer.results],
             "complete": answer.complete,
-            "filesIndexed": answer.files_indexed,
-            "filesTotal": answer.files_total,
+            "filesIndexed": answer.report.files_read,
+            "filesTotal": answer.report.files,
             "note": answer.note,
         }
 

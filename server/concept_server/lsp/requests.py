@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -12,15 +11,21 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from concept_model.errors import UserError
 from concept_model.source import SourceError
-from concept_server.engine import Detail
 from concept_server.lsp import similar
-from concept_server.lsp.convert import Json, local_path
+from concept_server.lsp.convert import Json
 from concept_server.lsp.session import Session
-from concept_server.method_graph import graph_at
-from concept_server.ranking.query import EmptyQueryError, QueryError, Scope
-from concept_server.ranking.results import Reason, ReasonKind
-from concept_server.status import library_status
-from concept_server.subject import NoSubjectError, Subject, subject_at
+from concept_server.service import (
+    Detail,
+    EmptyQueryError,
+    NoSubjectError,
+    QueryError,
+    Reason,
+    ReasonKind,
+    Scope,
+    SimilarRequest,
+    TextRequest,
+    library_list,
+)
 
 DEFAULT_LIMIT = 20
 
@@ -50,6 +55,7 @@ class _Options(msgspec.Struct, kw_only=True):
 
 class _SearchParams(_Options):
     query: str
+    scope: Scope | None = None
 
 
 class _SimilarParams(_Options):
@@ -82,7 +88,9 @@ def _add_search(session: Session) -> None:
     async def search(params: Any) -> Json:
         with _user_errors():
             request = msgspec.convert(params, _SearchParams)
-            answer = await session.ask(lambda live: live.search(request.query, request.count, request.detail))
+            answer = await session.search(
+                TextRequest.of(request.query, request.count, request.scope, request.detail)
+            )
         return session.converter.answer(answer)
 
     @session.command("conceptSearch.search")
@@ -96,7 +104,7 @@ def _add_search(session: Session) -> None:
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         with _user_errors():
             try:
-                answer = await session.ask(lambda live: live.search(params.query, DEFAULT_LIMIT))
+                answer = await session.search(TextRequest.of(params.query, DEFAULT_LIMIT))
             except EmptyQueryError:  # editors ask as soon as their picker opens
                 return []
         return [session.converter.symbol(result) for result in answer.results]
@@ -105,20 +113,21 @@ def _add_search(session: Session) -> None:
 def _add_similar(session: Session) -> None:
     offers: set[asyncio.Task[None]] = set()  # the loop itself would not keep them alive
 
-    async def subject_of(request: _SimilarParams) -> Subject:
-        text = session.text_of(request.uri)
-        lines, ends = text.split("\n"), (request.range.start, request.range.end)
+    async def request_for(params: _SimilarParams) -> SimilarRequest:
+        code = session.code_of(params.uri)
+        lines, ends = code.text.split("\n"), (params.range.start, params.range.end)
         start, end = sorted(session.converter.place(lines, at.line, at.character) for at in ends)
-        return await asyncio.to_thread(subject_at, text, start, end)
+        subject = await asyncio.to_thread(code.subject_at, start, end)
+        return SimilarRequest(
+            subject, code.file, scope=params.scope, limit=params.count, detail=params.detail
+        )
 
     @session.feature("conceptSearch/similar")
     async def find(params: Any) -> Json:
         with _user_errors():
             request = msgspec.convert(params, _SimilarParams)
-            subject, file = await subject_of(request), (local_path(request.uri) or Path()).resolve()
-            answer = await session.ask(
-                lambda live: live.similar(subject, file, request.scope, request.count, request.detail)
-            )
+            wanted = await request_for(request)
+            answer, subject = await session.search(wanted), wanted.subject
         if request.show:
             offers.add(task := asyncio.create_task(similar.offer(session, subject.title, answer)))
             task.add_done_callback(offers.discard)
@@ -135,7 +144,7 @@ def _add_similar(session: Session) -> None:
         start, end = (_Position(at.line, at.character) for at in (params.range.start, params.range.end))
         request = _SimilarParams(params.text_document.uri, _Range(start, end))
         try:
-            await subject_of(request)
+            await request_for(request)
         except UserError:
             return []
         return [similar.action(session, request.uri, msgspec.to_builtins(request.range))]
@@ -146,21 +155,22 @@ def _add_others(session: Session) -> None:
     async def graph(params: Any) -> Json | None:
         with _user_errors():
             request = msgspec.convert(params, _GraphParams)
-            found = await asyncio.to_thread(graph_at, session.text_of(request.uri), request.line)
+            found = await asyncio.to_thread(session.code_of(request.uri).graph_at, request.line)
             reasons = [Reason(reason.kind, reason.text) for reason in request.reasons]
             if found and (query := request.query):
-                reasons = await session.ask(lambda live: live.engine.spell_out(reasons, found.method, query))
+                asked = TextRequest.of(query)
+                reasons = await session.ask(lambda service: service.spell_out(reasons, found.method, asked))
         return session.converter.graph(found, reasons) if found else None
 
     @session.feature("conceptSearch/libraries")
     async def libraries(_: Any) -> Json:
         with _user_errors():
-            return (await session.ask(lambda live: library_status(live.engine))).as_json()
+            return (await session.ask(library_list)).as_json()
 
     @session.feature("conceptSearch/rebuild")
     def rebuild(_: Any) -> None:
-        if session.live:
-            session.live.rebuild()
+        if session.service:
+            session.service.rebuild()
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The language server's life and its documents. docs/lsp.md describes the protocol."""
 
 import logging
+import os
 from importlib.metadata import version
+from typing import BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -24,8 +26,16 @@ def serve(settings: Settings) -> bool:
     _add_lifecycle(session)
     _add_documents(session)
     add_requests(session)
-    session.start_io()
+    session.start_io(_take_standard_input())
     return session.was_shut_down
+
+
+def _take_standard_input() -> BinaryIO:
+    """On Windows, a worker would hang as it starts if it inherited a pipe that we are waiting on."""
+    taken = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return taken
 
 
 def _add_lifecycle(session: Session) -> None:
@@ -50,13 +60,13 @@ def _add_lifecycle(session: Session) -> None:
 
     @session.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(_: types.DidChangeWorkspaceFoldersParams) -> None:
-        if session.live:
-            session.live.set_roots(session.roots())
+        if session.service:
+            session.service.set_roots(session.roots())
 
     @session.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(_: types.DidChangeWatchedFilesParams) -> None:
-        if session.live:
-            session.live.notice_change()
+        if session.service:
+            session.service.notice_change()
 
 
 def _add_documents(session: Session) -> None:
@@ -70,10 +80,10 @@ def _add_documents(session: Session) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        if session.live and (file := session.java_file(params.text_document.uri)):
-            session.live.save(file)
+        if session.service and (file := session.source_file(params.text_document.uri)):
+            session.service.save(file)
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        if session.live and (file := session.java_file(params.text_document.uri)):
-            session.live.discard(file)
+        if session.service and (file := session.source_file(params.text_document.uri)):
+            session.service.discard(file)

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
 from json import JSONDecodeError
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,13 +14,12 @@ from pygls.exceptions import JsonRpcParseError
 from pygls.lsp.server import LanguageServer
 
 from concept_model.errors import UserError
-from concept_model.source import SourceError, editor_source, read_source
-from concept_server.engine import Engine
-from concept_server.health import Health
-from concept_server.live import LiveIndex
+from concept_model.languages import ANY_LANGUAGE
+from concept_model.source import SourceError
 from concept_server.lsp.convert import Converter, local_path
 from concept_server.lsp.progress import ProgressDisplay
 from concept_server.lsp.protocol import Protocol, plain_params
+from concept_server.service import Answer, Code, Report, Request, Service, is_source
 from concept_server.settings import Settings
 
 STATUS = "conceptSearch/status"
@@ -44,8 +42,8 @@ class Session(LanguageServer):
         self.options: object = None
         self.sends_status = False
         self.was_shut_down = False
-        self.live: LiveIndex | None = None
-        self._health = Health("error", message="the server has not been initialised")
+        self.service: Service | None = None
+        self._status: dict[str, Any] = {"message": "the server has not been initialised"}
         self._progress: ProgressDisplay | None = None
         self._spellings: dict[Path, Path] = {}
         self._searcher = ThreadPoolExecutor(1, "search")
@@ -63,38 +61,37 @@ class Session(LanguageServer):
 
     def configure(self, options: object) -> None:
         """Starts indexing, or starts again if `options` change a setting."""
+        loop = asyncio.get_running_loop()
+
+        def show(report: Report) -> None:
+            if self.service is service:
+                self._show(report)
+
+        def on_report(report: Report) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(show, report)
+
         try:
             chosen = msgspec.convert(options, dict[str, object])
             given = {name: value for name, value in chosen.items() if value is not None}
             settings = msgspec.convert(msgspec.to_builtins(self.default_settings) | given, Settings)
-            if self.live and self.live.engine.settings == settings:
+            if self.service and self.service.settings == settings:
                 return
             self.stop()
-            engine = Engine(self.roots(), settings)
+            self.service = service = Service(self.roots(), settings, on_report)
         except msgspec.ValidationError as error:
             self._fail(f"bad setting: {error}")
-            return
         except UserError as error:
             self._fail(str(error))
-            return
-        loop = asyncio.get_running_loop()
-
-        def show(health: Health) -> None:
-            if self.live is live:
-                self._show(health)
-
-        def report(health: Health) -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(show, health)
-
-        self.live = live = LiveIndex(engine, report)
-        for uri in self.workspace.text_documents:
-            self.opened(uri)
+        else:
+            service.start()
+            for uri in self.workspace.text_documents:
+                self.opened(uri)
 
     def stop(self) -> None:
-        if self.live:
-            self.live.close()
-            self.live = None
+        if self.service:
+            self.service.close()
+            self.service = None
 
     def roots(self) -> list[Path]:
         uris = [folder.uri for folder in self.workspace.folders.values()]
@@ -108,35 +105,36 @@ class Session(LanguageServer):
                 self.tell(types.MessageType.Warning, f"{root}: no such folder")
         return roots
 
-    def java_file(self, uri: str) -> Path | None:
+    def source_file(self, uri: str) -> Path | None:
         path = local_path(uri)
-        return path.resolve() if path and path.suffix == ".java" else None
+        return path.resolve() if path and is_source(path) else None
 
     def opened(self, uri: str) -> None:
-        """An editor may restore unsaved text when it opens a file."""
-        if self.live and (file := self.java_file(uri)):
-            self.live.open(file)
-            with suppress(SourceError):
-                if read_source(file) == editor_source(self.workspace.get_text_document(uri).source):
-                    return
-            self.edited(uri)
+        if self.service and (file := self.source_file(uri)):
+            self.service.open(file, self.workspace.get_text_document(uri).source)
 
     def edited(self, uri: str) -> None:
-        if self.live and (file := self.java_file(uri)):
-            self.live.edit(file, self.workspace.get_text_document(uri).source)
+        if self.service and (file := self.source_file(uri)):
+            self.service.edit(file, self.workspace.get_text_document(uri).source)
 
-    def text_of(self, uri: str) -> str:
+    def code_of(self, uri: str) -> Code:
+        file = local_path(uri)
         if (document := self.workspace.get_text_document(uri)).version is not None:
-            return editor_source(document.source)
-        if file := local_path(uri):
-            return read_source(file)
+            return Code.in_editor(
+                file or Path(PurePosixPath(uri).name), document.source, document.language_id or ""
+            )
+        if file:
+            return Code.read(file)
         raise SourceError(f"{uri} is neither open nor a local file")
 
-    async def ask(self, question: Callable[[LiveIndex], T]) -> T:
+    async def search(self, request: Request) -> Answer:
+        return await self.ask(lambda service: service.search(request))
+
+    async def ask(self, question: Callable[[Service], T]) -> T:
         """One at a time. A cancelled question that has not begun is dropped from the queue."""
-        if self.live is None:
-            raise UserError(self._health.message)
-        return await asyncio.get_running_loop().run_in_executor(self._searcher, question, self.live)
+        if self.service is None:
+            raise UserError(self._status["message"])
+        return await asyncio.get_running_loop().run_in_executor(self._searcher, question, self.service)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         if isinstance(error, JSONDecodeError | UnicodeDecodeError):
@@ -146,20 +144,25 @@ class Session(LanguageServer):
 
     def _fail(self, message: str) -> None:
         self.stop()
-        self._show(Health("error", message=message))
+        self._show(Report("error", message=message))
 
-    def _show(self, health: Health) -> None:
-        if health == self._health:
+    def _show(self, report: Report) -> None:
+        status = {name: getattr(report, name) for name in ("state", "done", "total", "message", "libraries")}
+        if status == self._status:
             return
-        self._health = health
+        self._status = status
         if self._progress:
-            self._progress.show(health)
+            self._progress.show(report)
         if self.sends_status:
-            self.protocol.notify(STATUS, asdict(health))
-        elif health.state == "error":
-            self.tell(types.MessageType.Error, health.message)
-        elif health == Health("ready", 0, 0) and self.live and not self.live.engine.settings.libraries:
-            self.tell(types.MessageType.Warning, "found no Java declarations in the workspace")
+            self.protocol.notify(STATUS, status)
+        elif report.state == "error":
+            self.tell(types.MessageType.Error, report.message)
+        elif (
+            (report.state, report.total) == ("ready", 0)
+            and self.service
+            and not self.service.settings.libraries
+        ):
+            self.tell(types.MessageType.Warning, f"found no {ANY_LANGUAGE} declarations in the workspace")
 
     def tell(self, level: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(level, f"Concept Search: {message}"))

@@ -3,9 +3,9 @@
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from concept_server.engine import Answer
 from concept_server.lsp.convert import Json
 from concept_server.lsp.session import Session
+from concept_server.service import Answer
 
 COMMAND = "conceptSearch.similar"
 ACTION_KIND = "source.findSimilar"

@@ -12,8 +12,8 @@ from concept_model.bundle import InputForm
 from concept_model.comments import comment_text, first_sentence
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import parse_file
 from concept_model.kinds import CALLABLE_KINDS
+from concept_model.languages import LANGUAGES
 from concept_model.source import SourceError, editor_source
 from concept_training.data.mining import query_problem
 from concept_training.data.triplet import MAX_NODES, Split, Triplet
@@ -70,7 +70,9 @@ def _triplet(record: Record, with_code: Record | None, form: InputForm) -> Tripl
         return "code not in the codebase file"
     owner = re.sub(r"\W", "", with_code.func_name.rpartition(".")[0].rpartition(".")[2]) or "_"
     try:
-        declarations = parse_file(editor_source(f"class {owner} {{\n{with_code.text}\n}}")).declarations
+        declarations = (
+            LANGUAGES["Java"].parse(editor_source(f"class {owner} {{\n{with_code.text}\n}}")).declarations
+        )
     except SourceError:
         return "unreadable code"
     method = next((each for each in declarations if each.kind in CALLABLE_KINDS), None)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from concept_model.comments import comment_text, description, first_sentence
 from concept_model.declarations import Declaration
-from concept_model.java.lexer import lex
+from concept_model.languages import LANGUAGES
 from concept_model.words import words
 
 Mined = tuple[str, str, Declaration]
@@ -71,7 +71,7 @@ def _from_javadoc(declaration: Declaration, is_test: bool, dropped: Counter[str]
 def _from_comments(declaration: Declaration, dropped: Counter[str]) -> Iterator[Mined]:
     source = declaration.source.encode()
     blocks: list[tuple[int, int]] = []
-    for start, end in lex(source).spans:
+    for start, end in LANGUAGES[declaration.language].lex(source).spans:
         if source[start] != ord("/"):
             continue
         if blocks and not source[blocks[-1][1] : start].strip():  # one comment over several lines

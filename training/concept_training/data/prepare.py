@@ -15,7 +15,7 @@ from concept_model.bundle import InputForm
 from concept_model.errors import UserError
 from concept_model.graph_inputs import PlainGraph
 from concept_model.words import spaced, words
-from concept_server.workers import run_jobs, worker_count
+from concept_server.workbench import in_workers
 from concept_training.data import trees
 from concept_training.data.codesearchnet import read_codesearchnet
 from concept_training.data.memory import collector_paused
@@ -66,7 +66,11 @@ def gather(sources: Sources, form: InputForm, dropped: Counter[str]) -> Iterator
         labels = trees.labels_of(sources.queries.get(name, {}))
         for batch in trees.file_batches(tree, labels, sources.max_files):
             jobs.append(trees.TreeJob(project, tree, *batch, form, sources.paper_only))
-    done = run_jobs(trees.read_tree, iter(jobs), worker_count(len(jobs)) if len(jobs) > 2 else 0)
+    done = (
+        in_workers(trees.read_tree, jobs, len(jobs))
+        if len(jobs) > 2
+        else zip(jobs, map(trees.read_tree, jobs), strict=True)
+    )
     found = {id(job): result for job, result in tqdm(done, "Reading", len(jobs), leave=False, disable=None)}
     for job in jobs:  # in a fixed order, whichever finished first
         dropped += found[id(job)].dropped

@@ -1,4 +1,4 @@
-"""Triplets from a tree of Java files."""
+"""Triplets from a tree of source files."""
 
 import random
 from collections import Counter
@@ -10,11 +10,10 @@ from concept_model.bundle import InputForm
 from concept_model.declarations import Declaration
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.java.declarations import parse_file
-from concept_model.source import SourceError, read_source
-from concept_server.files.discovery import scan
-from concept_server.index.traits import Trait, file_traits
+from concept_model.languages import language_of
+from concept_model.source import SourceError
 from concept_server.settings import Settings
+from concept_server.workbench import Trait, file_traits, read_file, scan
 from concept_training.data.mining import mine
 from concept_training.data.triplet import MAX_NODES, Triplet
 from concept_training.labelled import LabelledQuery
@@ -65,14 +64,20 @@ def file_batches(root: Path, labels: Labels, max_files: int) -> Iterator[tuple[l
 def read_tree(job: TreeJob) -> Found:
     found = Found()
     for path in job.paths:
+        language = language_of(path)
+        assert language, "a scan finds only source files"
         try:
-            text = read_source(job.root / path)
-            declarations = parse_file(text).declarations
+            text = read_file(job.root / path)
+            declarations = language.parse(text).declarations
         except SourceError:
             found.dropped["unreadable file"] += 1
             continue
         found.triplets += _triplets(
-            job, path, declarations, Trait(file_traits(job.root.resolve(), path, text)), found.dropped
+            job,
+            path,
+            declarations,
+            Trait(file_traits(job.root.resolve(), path, text, language)),
+            found.dropped,
         )
     return found
 

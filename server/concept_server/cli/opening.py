@@ -1,0 +1,56 @@
+"""Opens the folder of a command, and tells the user what cannot be searched there."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from concept_model.errors import UserError
+from concept_model.languages import ANY_LANGUAGE
+from concept_server.cli.text import note
+from concept_server.service import Report, Scope, Service, is_jdk, omissions, unreadable_files
+from concept_server.settings import Settings
+
+
+def settings_of(arguments: Namespace) -> Settings:
+    for archive in arguments.library:
+        if not archive.is_file():
+            problem = "not a file; give a sources jar or src.zip" if archive.exists() else "no such file"
+            raise UserError(f"{archive}: {problem}")
+    if arguments.jdk and not is_jdk(arguments.jdk):
+        raise UserError(f"{arguments.jdk}: not a JDK's home folder")
+    return Settings(
+        model=arguments.model,
+        exclude=tuple(arguments.exclude),
+        use_ignore_files=not arguments.no_ignore,
+        workers=arguments.workers,
+        libraries=tuple(str(archive.absolute()) for archive in arguments.library),
+        jdk=str(arguments.jdk.absolute()) if arguments.jdk else "",
+    )
+
+
+def open_folder(arguments: Namespace, on_report: Callable[[Report], None] = lambda _: None) -> Service:
+    path: Path = arguments.path
+    if not path.is_dir():
+        hint = "; put a query of several words in quotes" * ("query" in arguments and str(path).isalpha())
+        raise UserError(f"{path}: not a folder" if path.exists() else f"{path}: no such folder{hint}")
+    service = Service([path], settings_of(arguments), on_report)
+    service.bundle.verify()  # fail before any indexing
+    return service
+
+
+def tell_of_gaps(service: Service, scope: Scope | None, report: Report, path: Path) -> int:
+    """Returns how many files can be searched, and fails if that is none."""
+    lacks, unreadable = service.note(scope), unreadable_files(service, scope)
+    if report.files == len(unreadable):
+        reasons = Counter(skipped.reason for skipped in omissions(service, scope).skipped)
+        details = ", ".join(f"{reason} ({count})" for reason, count in reasons.items())
+        where = "its libraries" if scope == "libraries" else path
+        problems = lacks or (details and f"skipped: {details}")
+        raise UserError(f"no {ANY_LANGUAGE} files to search in {where}" + (problems and f"; {problems}"))
+    if unreadable:
+        others = f", and {len(unreadable) - 1} more; see `concept-search status`" if unreadable[1:] else ""
+        note(f"skipped {unreadable[0].path} ({unreadable[0].reason}){others}")
+    if lacks:
+        note(lacks)
+    return report.files - len(unreadable)

@@ -1,0 +1,1 @@
+"""Turns files into segments and vectors, as jobs that a scheduler runs."""

@@ -1,1 +1,0 @@
-"""From a query to ordered results: candidates, signals and the fitted ranker."""

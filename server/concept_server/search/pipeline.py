@@ -1,0 +1,79 @@
+"""The stages of a search, in order: retrieve, rank, explain."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from concept_model.declarations import Declaration
+from concept_model.embedder import Embedder
+from concept_server.search.explain.ablation import spell_out_results, spelt_out
+from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up
+from concept_server.search.rank.ranker import Rankers
+from concept_server.search.rank.scoring import Scoring
+from concept_server.search.requests import Request, SimilarRequest, TextRequest
+from concept_server.search.results import Reason, Result, describe
+from concept_server.search.retrieve.candidates import Retrieval, read_query, retrieve
+from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
+from concept_server.store.snapshot import Snapshot
+
+_RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
+
+
+@dataclass(frozen=True)
+class Model:
+    embedder: Embedder
+    rankers: Rankers
+
+
+@dataclass(frozen=True)
+class Findings:
+    snapshot: Snapshot
+    results: list[Result]
+    rows_to_embed: np.ndarray
+    """The candidates that lack their vectors. With those, the answer would be about as good as it gets."""
+    has_every_vector: bool
+    note: str = ""
+
+
+def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
+    if isinstance(request, SimilarRequest):
+        return _similar(request, snapshot, model)
+    found = retrieve(
+        request.query, snapshot, model.embedder.encoder, model.rankers.main.min_cosine, request.limit
+    )
+    results = []
+    if len(found.rows):
+        results = _explained(found, Scoring(found, model.rankers), request, model)
+    return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, found.note)
+
+
+def spell_out(
+    reasons: list[Reason], method: Declaration, request: TextRequest, snapshot: Snapshot, model: Model
+) -> list[Reason]:
+    vector = read_query(request.query, snapshot, model.embedder.encoder).vector
+    return spelt_out(reasons, method, vector, model.embedder, words=True)
+
+
+def _explained(found: Retrieval, scoring: Scoring, request: TextRequest, model: Model) -> list[Result]:
+    chosen, beliefs = scoring.best(request.limit)
+    results = describe(found.snapshot, found.rows[chosen], beliefs)
+    reasons = reasons_of_best(found, scoring, chosen)
+    if request.detail == "full":
+        for result, shares in zip(results, scoring.shares(chosen), strict=True):
+            result.shares = shares
+    if len(found.runners_up):
+        results += describe(found.snapshot, found.runners_up, np.zeros(len(found.runners_up)))
+        reasons += reasons_of_runners_up(found)
+    for result, own in zip(results, reasons, strict=True):
+        result.reasons = own
+    first = results[: _RESULTS_SPELT_OUT[request.detail]]
+    spell_out_results(first, found.vectors.vector, model.embedder, all_words=request.detail == "full")
+    return results
+
+
+def _similar(request: SimilarRequest, snapshot: Snapshot, model: Model) -> Findings:
+    in_file = snapshot.rows_in(request.file)
+    own = np.array([request.subject.overlaps(e.start, e.end) for e in snapshot.entries(in_file)], bool)
+    found = find_lookalikes(request.subject.code, in_file[own], snapshot, model.embedder, request.limit)
+    results = most_alike(found, request.limit, with_shares=request.detail == "full")
+    return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1)

@@ -1,0 +1,134 @@
+"""Parses a query into its text and its filters. Pasted text may hold words that only look like filters."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from concept_model.errors import UserError
+from concept_model.kinds import KINDS, TYPE_KINDS
+from concept_model.words import words
+
+MAX_QUERY_CHARACTERS = 10_000
+
+Scope = Literal["workspace", "libraries", "all"]
+SCOPES: dict[str, Scope] = {"workspace": "workspace", "libraries": "libraries", "all": "all"}
+
+# A pasted quote without a partner must not pair with the one that opens `path:"my dir"`.
+_QUOTED = r'"[^"]*+"(?!(?<=:")[^"\s][^"]*+"(?!\S))'
+# Quoted text is matched first, so that nothing in it becomes a filter.
+_FILTER = re.compile(rf"{_QUOTED}|(?<!\S)(-?)(path|kind|tests?|scope):({_QUOTED}|\S+)", re.IGNORECASE)
+_LOG_FIELD = re.compile(r"(?<!\S)[a-z]++:(?!:|//)\S", re.IGNORECASE)
+_KINDS = {kind.lower(): (kind,) for kind in KINDS} | {
+    "type": TYPE_KINDS,
+    "constant": ("field", "enumConstant"),
+}
+_TESTS = ("only", "no", "yes")
+_VALUES: dict[str, Collection[str]] = {"kind": _KINDS, "scope": SCOPES, "tests": _TESTS, "test": _TESTS}
+_MAX_NOTES, _MAX_SHOWN = 2, 60
+
+
+class QueryError(UserError):
+    pass
+
+
+class EmptyQueryError(QueryError):
+    pass
+
+
+@dataclass
+class Query:
+    text: str = ""
+    paths: list[str] = field(default_factory=list)
+    not_paths: list[str] = field(default_factory=list)
+    kinds: set[str] = field(default_factory=set)
+    not_kinds: set[str] = field(default_factory=set)
+    tests: str | None = None
+    """`only`, `no`, or `yes` to rank them like other code."""
+    scope: Scope | None = None
+    """Without one: the workspace, and the libraries that the user gave."""
+    raw: str = field(default="", compare=False)
+    not_filters: dict[str, str] = field(default_factory=dict, compare=False)
+    """The words that look like filters but stay in the text, each with the reason."""
+    absent_paths: list[str] = field(default_factory=list, compare=False)
+
+    def allows_kind(self, kind: str) -> bool:
+        return kind not in self.not_kinds and (not self.kinds or kind in self.kinds)
+
+    @property
+    def note(self) -> str:
+        notes = [f"searched for {word} as text, since {why}" for word, why in self.not_filters.items()]
+        notes += [f"no file's path holds {_shown(path)}" for path in self.absent_paths]
+        return "; ".join(notes[:_MAX_NOTES])
+
+
+def parse_query(raw: str, pasted_paths: Collection[str] = ()) -> Query:
+    """A `path:` with one of `pasted_paths` is text, since it is known to select nothing."""
+    if len(raw) > MAX_QUERY_CHARACTERS:
+        raise QueryError(f"the query has {len(raw):,} characters; the limit is {MAX_QUERY_CHARACTERS:,}")
+    query = Query(raw=raw.encode(errors="replace").decode())
+    log = _span_of_log(query.raw)
+
+    def take(match: re.Match[str]) -> str:
+        if not match[2]:
+            return match[0]
+        negated, name, value = bool(match[1]), match[2].lower(), match[3].strip('"').lower()
+        if name == "path":
+            value = value.replace("\\", "/").removeprefix("./")
+        if match.start() in log and not negated:
+            why = "it stands among the fields of a log line; to filter by it, put it first"
+        elif name == "path" and value in pasted_paths and not negated:
+            why = "no file has that path"
+        elif not (why := _why_no_filter(negated, name, value)):
+            _add_filter(query, negated, name, value)
+            return " "
+        query.not_filters[_shown(match[0])] = why
+        return match[0]
+
+    query.text = " ".join(_FILTER.sub(take, query.raw).split())
+    if not words(query.text):
+        raise EmptyQueryError("the query is empty: give some words to search for")
+    return query
+
+
+def _span_of_log(raw: str) -> range:
+    """From the first word that is no filter to the last, if some of those are written `name:value` too."""
+    rest = _FILTER.sub(lambda match: (" " if match[2] else '"') * len(match[0]), raw)
+    return range(len(rest) - len(rest.lstrip()), len(rest.rstrip())) if _LOG_FIELD.search(rest) else range(0)
+
+
+def _why_no_filter(negated: bool, name: str, value: str) -> str:
+    """Empty for a filter. A slip in one is refused, so that it cannot pass for a filter that worked."""
+    if name == "path":
+        return ""
+    known = _VALUES[name]
+    given = value.strip(",").split(",") if name == "kind" else [value]
+    if unknown := next((each or value for each in given if each not in known), None):
+        edits = 0 if len(unknown) < 4 else 1 if len(unknown) < 7 else 2
+        if meant := process.extractOne(unknown, list(known), scorer=OSA.distance, score_cutoff=edits):
+            raise QueryError(f"unknown {name}:{unknown}; use {name}:{meant[0]}, or put the text in quotes")
+    if not all(each in known for each in given):
+        return f"{name}: takes only {', '.join(known)}"
+    if negated and name != "kind":
+        raise QueryError(f"{name}: cannot be negated; it takes {', '.join(known)}")
+    return ""
+
+
+def _add_filter(query: Query, negated: bool, name: str, value: str) -> None:
+    if name == "path":
+        (query.not_paths if negated else query.paths).append(value)
+    elif name == "kind":
+        for kind in value.strip(",").split(","):
+            (query.not_kinds if negated else query.kinds).update(_KINDS[kind])
+    elif name == "scope":
+        query.scope = SCOPES[value]
+    else:
+        query.tests = value
+
+
+def _shown(word: str) -> str:
+    printable = "".join(filter(str.isprintable, word))
+    return printable if len(printable) <= _MAX_SHOWN else printable[: _MAX_SHOWN - 1] + "…"

@@ -1,0 +1,1 @@
+"""Scores candidates: their signals, and the fitted rankers."""

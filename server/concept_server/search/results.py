@@ -1,0 +1,127 @@
+"""What a search gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from concept_model.kinds import KINDS
+from concept_model.source import Position
+from concept_server.store.snapshot import Snapshot
+from concept_server.store.sources import Origin, Source
+
+ReasonKind = Literal[
+    "name", "container", "identifier", "doc", "comment", "string", "message",
+    "calls", "calledBy", "relation", "graph", "structure", "meaning", "file",
+]  # fmt: skip
+
+_WORDING: dict[ReasonKind, str] = {
+    "name": "name: {}",
+    "container": "in {}",
+    "identifier": "uses {}",
+    "doc": "doc: {}",
+    "comment": "comment: {}",
+    "string": "string: {}",
+    "message": 'message "{}"',
+    "calls": "calls {}",
+    "calledBy": "called by {}",
+    "relation": "graph: {}",
+    "meaning": "close in meaning: {}",
+}
+_WORDING_WITHOUT_TEXT: dict[ReasonKind, str] = {
+    "graph": "concept graph",
+    "structure": "same structure",
+    "meaning": "close in meaning",
+    "file": "in a file that matches",
+}
+
+
+class Reason(NamedTuple):
+    kind: ReasonKind
+    text: str = ""
+
+
+@dataclass
+class Result:
+    origin: Origin
+    source: Source
+    name: str
+    container: str
+    kind: str
+    signature: str
+    summary: str
+    start: Position
+    name_start: Position
+    end: Position
+    score: float
+    """From 0 to 1: the ranker's belief that this is the answer, or the likeness of similar code."""
+    internal: bool
+    """In a library, and not part of its public API."""
+    reasons: list[Reason] = field(default_factory=list)
+    """Strongest first."""
+    shares: dict[str, float] | None = None
+    """What each signal added, if that was asked for."""
+
+    @property
+    def path(self) -> str:
+        """Within its workspace folder or its archive, with `/`."""
+        return self.source.path
+
+    @property
+    def file(self) -> Path:
+        return self.origin.folder / self.path
+
+    @property
+    def usable_path(self) -> str:
+        """Relative to its workspace folder, or absolute for a library's read-only copy."""
+        return self.file.as_posix() if self.origin.archive else self.path
+
+    @property
+    def title(self) -> str:
+        return f"{self.container}.{self.name}" if self.container else self.name
+
+    @property
+    def library_label(self) -> str:
+        return self.origin.library + ", not public" * self.internal
+
+    @property
+    def why(self) -> str:
+        """The reasons in one line. Those that quote something come first, in case it is cut short."""
+        texts: dict[ReasonKind, list[str]] = {}
+        for kind, text in self.reasons:
+            if text:
+                texts.setdefault(kind, []).append(text)
+        quoting = [_WORDING[kind].format(", ".join(own)) for kind, own in texts.items()]
+        return " · ".join(quoting + [_WORDING_WITHOUT_TEXT[kind] for kind, text in self.reasons if not text])
+
+    def as_json(self) -> dict[str, object]:
+        """All but its place, which each front writes in its own way."""
+        shares = {name: round(value, 4) for name, value in (self.shares or {}).items()}
+        return {
+            "name": self.name,
+            "container": self.container,
+            "kind": self.kind,
+            "signature": self.signature,
+            "summary": self.summary,
+            "score": round(self.score, 4),
+            "library": self.origin.library or None,
+            "internal": self.internal,
+            "reasons": [{"kind": kind, "text": text} for kind, text in self.reasons],
+            "why": self.why,
+            **({"shares": shares} if self.shares is not None else {}),
+        }
+
+
+def describe(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> list[Result]:
+    kinds = snapshot.columns["kind"][rows].tolist()
+    results = []
+    for row, e, kind, score in zip(
+        rows.tolist(), snapshot.entries(rows), kinds, scores.tolist(), strict=True
+    ):
+        what, where = (
+            (e.name, e.container, KINDS[kind], e.signature, e.summary),
+            (e.start, e.name_start, e.end),
+        )
+        results.append(Result(*snapshot.location(row), *what, *where, score, bool(snapshot.internal[row])))
+    return results

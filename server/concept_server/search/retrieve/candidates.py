@@ -1,0 +1,140 @@
+"""The second stage: exact scores for the shortlist, and the hundred or so that the ranker will look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from concept_model.encoder import Encoder
+from concept_model.vectors import to_int8
+from concept_server.search.query import Query
+from concept_server.search.retrieve.call_graph import CallGraph
+from concept_server.search.retrieve.filters import apply_filters
+from concept_server.search.retrieve.humps import abbreviated_rows
+from concept_server.search.retrieve.keywords import KeywordMatches, fields_at, match_keywords
+from concept_server.search.retrieve.shortlist import (
+    Closeness,
+    Wishes,
+    best,
+    named_or_quoted,
+    quotas,
+    shortlist,
+    union,
+)
+from concept_server.search.retrieve.spelling import corrected
+from concept_server.store.segment import Entry
+from concept_server.store.snapshot import Snapshot
+
+_BY_KEYWORDS, _BY_VECTOR, _BY_BOTH = 20, 40, 60
+_DOUBT = 0.1
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    snapshot: Snapshot
+    text: str
+    """The query without filters, and with typos corrected."""
+    note: str
+    """Tells of what looked like a filter, and was searched as text."""
+    wishes: Wishes
+    keywords: KeywordMatches
+    vectors: Closeness
+    rows: np.ndarray
+    """The candidates, sorted. The fields below have a value for each, but for the last."""
+    entries: list[Entry]
+    cosine: np.ndarray
+    closeness: np.ndarray
+    blend: np.ndarray
+    """Keywords and vectors together."""
+    keyword_part: np.ndarray
+    """Of the blend, from 0 to 1."""
+    word_fields: np.ndarray
+    """For each word of the query, the fields that hold it."""
+    abbreviated: np.ndarray
+    """Whether the query gives the camel humps of its name."""
+    runners_up: np.ndarray
+    """Further rows, best first, if more results are wanted than there are candidates."""
+
+    @cached_property
+    def calls(self) -> CallGraph:
+        return CallGraph.of(self.snapshot, self.rows, self.entries)
+
+    @property
+    def embedded(self) -> np.ndarray:
+        return self.vectors.embedded[self.rows]
+
+    @property
+    def embedded_share(self) -> float:
+        return self.vectors.embedded_share
+
+
+class Reading(NamedTuple):
+    """A query as this snapshot understands it."""
+
+    query: Query
+    allowed: np.ndarray
+    abbreviated: np.ndarray
+    text: str
+    vector: np.ndarray
+
+
+def read_query(query: Query, snapshot: Snapshot, encoder: Encoder) -> Reading:
+    query, allowed = apply_filters(query, snapshot)
+    abbreviated = abbreviated_rows(query.text, snapshot, Wishes.of(query, query.text, allowed), encoder.knows)
+    text = query.text if len(abbreviated) else corrected(query.text, snapshot, encoder.knows)
+    return Reading(query, allowed, abbreviated, text, to_int8(encoder.encode_query(text)))
+
+
+def retrieve(
+    query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: float = -1, at_least: int = 0
+) -> Retrieval:
+    query, allowed, abbreviated, text, vector = read_query(query, snapshot, encoder)
+    keywords = match_keywords(text, snapshot)
+    vectors = Closeness.of(vector, snapshot)
+    wishes = Wishes.of(query, text, allowed)
+    certain = union([named_or_quoted(keywords, wishes, snapshot), abbreviated])
+    groups = quotas(snapshot)
+    rows = union([shortlist(keywords, vectors, wishes, groups, at_least), certain])
+
+    cosine, closeness = vectors.at(rows)
+    prior = wishes.prior(snapshot, rows)
+    if not any(len(hits.rows) for hits in keywords.word_hits + keywords.names):
+        # Nonsense should find nothing. Real words get the benefit of the doubt.
+        prior *= cosine >= min_cosine - _DOUBT * any(map(encoder.knows, keywords.words))
+    by_keywords = _scaled(keywords.bm25[rows] * prior)
+    by_vector = _scaled((closeness.clip(0) + np.float32(1e-3) * vectors.embedded[rows]) * prior)
+    blend = by_keywords + by_vector
+
+    place = snapshot.columns["place"][rows]
+    sources = (by_keywords, _BY_KEYWORDS), (by_vector, _BY_VECTOR), (blend, _BY_BOTH)
+    shortlisted = [(members[rows], share) for members, share in groups]
+    each = [
+        best(scores * own, int(share * count), place)
+        for scores, count in sources
+        for own, share in shortlisted
+    ]
+    chosen = union([rows.searchsorted(certain), *each])
+    others = blend.copy()
+    others[chosen] = 0
+    return Retrieval(
+        snapshot=snapshot,
+        text=text,
+        note=query.note,
+        wishes=wishes,
+        keywords=keywords,
+        vectors=vectors,
+        rows=rows[chosen],
+        entries=snapshot.entries(rows[chosen]),
+        cosine=cosine[chosen],
+        closeness=closeness[chosen],
+        blend=blend[chosen],
+        keyword_part=by_keywords[chosen] / blend[chosen].clip(1e-9),
+        word_fields=fields_at(keywords.word_hits, rows[chosen]),
+        abbreviated=np.isin(rows[chosen], abbreviated),
+        runners_up=rows[best(others, at_least - len(chosen), place)] if at_least > len(chosen) else rows[:0],
+    )
+
+
+def _scaled(scores: np.ndarray) -> np.ndarray:
+    return scores * (1 / scores.max(initial=np.float32(1e-9)))

@@ -1,0 +1,1 @@
+"""Code that does the same job as some other code."""

@@ -1,0 +1,158 @@
+"""A segment: the declarations and keywords of some files as they were at one moment. It never changes."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from uuid import uuid4
+
+import msgspec
+import numpy as np
+
+from concept_model.source import Position
+from concept_server.files.versions import FileVersion
+from concept_server.store.postings import Postings
+from concept_server.store.terms import word_term
+
+ROW = np.dtype(
+    [
+        ("key", "<i8"),  # the hash of the declaration's content, which its vector is stored under
+        ("place", "<u4"),  # the hash of its path and position, to break ties alike in every index
+        ("file", "<i4"),
+        ("to_parent", "<i4"),  # how many rows back its parent is, or 0
+        ("entry_bytes", "<u4"),
+        ("lines", "<u2"),
+        ("traits", "<u2"),
+        ("kind", "u1"),
+        ("name_words", "u1"),
+    ]
+)
+
+
+class File(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    raw_path: bytes
+    """Bytes, because a file's name need not be valid Unicode."""
+    version: FileVersion
+    skipped: str = ""
+    """Why the file has no declarations in the index."""
+    error_line: int | None = None
+    was_unreadable: bool = False
+    """Whether that reason may have passed."""
+
+    @property
+    def path(self) -> str:
+        return self.raw_path.decode(errors="surrogateescape")
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What is read only for the few rows that a query brings up."""
+
+    name: str
+    container: str
+    signature: str
+    summary: str
+    start: Position
+    name_start: Position
+    end: Position
+    calls: list[str]
+    messages: list[str]
+    identifiers: str
+    """Those of the body, between spaces."""
+    doc_length: int
+
+
+_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+_decode_files = msgspec.msgpack.Decoder(list[File]).decode
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    files: list[File]
+    rows: np.ndarray
+    entries: np.ndarray
+    """The encoded `Entry` of each row, one after another."""
+    keywords: Postings
+    spellings: bytes
+    """Words and names as spelt, between spaces, for correcting typos."""
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return [file.path for file in self.files]
+
+    @cached_property
+    def file_numbers(self) -> dict[str, int]:
+        return {path: number for number, path in enumerate(self.paths)}
+
+    @cached_property
+    def unreadable_files(self) -> list[File]:
+        return [file for file in self.files if file.was_unreadable]
+
+    @cached_property
+    def entry_ends(self) -> np.ndarray:
+        return self.rows["entry_bytes"].cumsum(dtype=np.int64)
+
+    @cached_property
+    def words_by_length(self) -> dict[int, list[str]]:
+        by_length: dict[int, list[str]] = {}
+        for word in self.spellings.decode().split():
+            by_length.setdefault(len(word), []).append(word)
+        return by_length
+
+    def entries_of(self, rows: np.ndarray) -> list[Entry]:
+        data, ends = self.entries.data, self.entry_ends[rows]
+        spans = zip((ends - self.rows["entry_bytes"][rows]).tolist(), ends.tolist(), strict=True)
+        return [_decode_entry(data[start:end]) for start, end in spans]
+
+    def write(self, target: io.BufferedIOBase) -> None:
+        np.savez(
+            target,
+            files=np.frombuffer(msgspec.msgpack.encode(self.files), np.uint8),
+            rows=self.rows,
+            entries=self.entries,
+            spellings=np.frombuffer(self.spellings, np.uint8),
+            **vars(self.keywords),
+        )
+
+    @classmethod
+    def read(cls, source: io.BufferedIOBase, id: str) -> "Segment":
+        """The archive's checksums catch a damaged file."""
+        with np.load(source, allow_pickle=False) as arrays:
+            files = _decode_files(arrays["files"].data)
+            keywords = Postings(arrays["terms"], arrays["starts"], arrays["postings"])
+            return cls(files, arrays["rows"], arrays["entries"], keywords, arrays["spellings"].tobytes(), id)
+
+    @staticmethod
+    def read_files(source: io.BufferedIOBase) -> list[File]:
+        with np.load(source, allow_pickle=False) as arrays:
+            return _decode_files(arrays["files"].data)
+
+
+def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
+    """One segment from several. Each comes with a mask of the files to keep."""
+    files: list[File] = []
+    rows, entries, keywords = [], [], []
+    count = 0
+    for segment, kept_files in parts:
+        kept = kept_files[segment.rows["file"]]
+        rows.append(segment.rows[kept])
+        rows[-1]["file"] = (kept_files.cumsum() - 1 + len(files))[rows[-1]["file"]]
+        files += [file for file, keep in zip(segment.files, kept_files, strict=True) if keep]
+        entries.append(segment.entries[np.repeat(kept, segment.rows["entry_bytes"])])
+        keywords.append((segment.keywords, np.where(kept, kept.cumsum() - 1 + count, -1).astype(np.int32)))
+        count += len(rows[-1])
+    postings = Postings.merge(keywords)
+    words = {
+        word for segment, kept in parts for word in _spellings(segment, None if kept.all() else postings)
+    }
+    return Segment(files, np.concatenate(rows), np.concatenate(entries), postings, b" ".join(words))
+
+
+def _spellings(segment: Segment, still_in: Postings | None) -> Iterable[bytes]:
+    """The words of a dropped file must go with it: they may come from its string literals."""
+    words = segment.spellings.split()
+    if still_in is None:
+        return words
+    starts, ends = still_in.spans(np.frombuffer(b"".join(word_term(word.decode()) for word in words), "<u8"))
+    return compress(words, (ends > starts).tolist())

@@ -1,0 +1,49 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from archives import DELETE, TOOLS, jar
+from workspaces import REDIRECTS, indexed
+
+from concept_model.bundle import BUNDLED, LIBRARY_RANKER, MANIFEST, RANKER, Bundle
+from concept_model.errors import UserError
+
+RELEASED = Path(__file__).parents[1] / "model/released/0.2.0"
+
+
+@pytest.fixture
+def model(tmp_path: Path) -> Path:
+    return shutil.copytree(BUNDLED, tmp_path / "model")
+
+
+def with_ranker(model: Path, name: str, signal: str, weight: float) -> str:
+    weights = {"signals": [signal], "hidden": [], "bias": [], "output": [], "linear": [weight]}
+    (model / name).write_text(json.dumps(weights))
+    return str(Bundle.seal(model, Bundle.open(model).manifest).folder)
+
+
+def test_a_released_bundle_gives_the_answers_that_it_gave(shop: Path, model: Path, tmp_path: Path) -> None:
+    """Its manifest names the same weights, and no ranker for libraries."""
+    shutil.copy(RELEASED / MANIFEST, model)
+    (model / LIBRARY_RANKER).unlink()
+    libraries = (str(jar(tmp_path / "tools.jar", TOOLS)),)
+    released, bundled = (
+        indexed(shop, libraries=libraries, model=each).ask(DELETE) for each in (str(model), "")
+    )
+    assert released.results == bundled.results and released.results[0].name == "removeTree"
+
+
+def test_a_bundles_own_ranker_for_libraries_is_used(shop: Path, model: Path, tmp_path: Path) -> None:
+    own = with_ranker(model, LIBRARY_RANKER, "library.internal", 50)
+    assert (
+        indexed(shop, libraries=(str(jar(tmp_path / "a.jar", TOOLS)),), model=own)
+        .ask(DELETE)
+        .results[0]
+        .internal
+    )
+
+
+def test_an_unknown_signal_is_an_error(shop: Path, model: Path) -> None:
+    with pytest.raises(UserError, match=r"signal name\.of_a_later_release"):
+        indexed(shop, model=with_ranker(model, RANKER, "name.of_a_later_release", 1)).ask(REDIRECTS)
