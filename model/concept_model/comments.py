@@ -8,11 +8,34 @@ _INLINE_TAG = re.compile(r"\{@\w++\s*+([^{}]*+)\}")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _BLOCK_TAG = re.compile(r"(?:^|\s)@(?:param|return|throws|exception|see|since|author|version|deprecated)\b")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.?!](?:\s|$)")
+_MARKDOWN_LINE_START = re.compile(
+    r"^[ \t]*+(?:(?:```|~~~)[\w+-]*+[ \t]*+$|(?:#{1,6}|[-*+>])[ \t])", re.MULTILINE
+)
+_CODE_SPAN = re.compile(r"(``?)([^`]{1,500}+)\1")
+# Not the index in `rows[0]`. The text is group 1, and a target or reference may follow.
+_LINK = re.compile(r"(?<![\w\]])!?\[([^\[\]]{1,300}+)\](?:\([^\s()]{0,500}+\)|\[[^\[\]]{1,300}+\])?")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+|_{1,3}+|~~)(?=\S)([^*~]{1,300}?)(?<=\S)\1(?![\w*])")
+_AS_ENTITY = {ord(mark): f"&#{ord(mark)};" for mark in "&<*_~[]{"}
 
 
 def comment_text(comment: str) -> str:
     """A comment without its markers, markup and line breaks."""
-    text = _MARKERS.sub("", comment)
+    return _plain(_MARKERS.sub("", comment))
+
+
+def markdown_text(comment: str) -> str:
+    """The same for a comment that is written in Markdown."""
+    text = _MARKDOWN_LINE_START.sub("", _MARKERS.sub("", comment))
+    if "`" in text:  # entities keep code from being taken for markup
+        text = _CODE_SPAN.sub(lambda code: code[2].translate(_AS_ENTITY), text)
+    if "[" in text:
+        text = _LINK.sub(r"\1", text)
+    if "*" in text or "_" in text or "~" in text:
+        text = _EMPHASIS.sub(r"\2", text)
+    return _plain(text)
+
+
+def _plain(text: str) -> str:
     if "<" in text:
         text = _HTML_TAG.sub(" ", text)
     if "{" in text:

@@ -32,6 +32,8 @@ class Declaration:
     """The names that its body calls or refers to, sorted. A type has none."""
     start: Position = field(init=False)
     name_start: Position = field(init=False)
+    name_end: Position = field(init=False)
+    """Where the name ends as it is written, which may be with escapes or in backticks."""
     end: Position = field(init=False)
 
 

@@ -5,22 +5,43 @@ from bisect import bisect_left
 
 _ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+# `#!/bin/…`, or JBang's `///usr/bin/env …`, and the directives such as `//DEPS` below it.
+_SCRIPT_HEADER = re.compile(rb"(?:#!|//+ ?/?(?:usr/)?bin/)[^\n]*+(?:\s*+//[A-Z_]{3,}\b[^\n]*+)*+")
+
+Span = tuple[int, int]
+"""A start and an end, in bytes."""
+
+
+def blank(code: bytearray, start: int, end: int) -> None:
+    """Leaves only the line ends."""
+    code[start:end] = code[start:end].translate(_BLANK)
+
+
+def script_header_end(source: bytes) -> int:
+    """The length of the lines that tell a shell how to run the file. They are neither code nor comment."""
+    header = _SCRIPT_HEADER.match(source)
+    return header.end() if header else 0
 
 
 class Lexed:
     """`bare` is `source` with its comments and literals blanked, so the two share their offsets."""
 
-    def __init__(self, source: bytes, spans: list[tuple[int, int]]) -> None:
+    def __init__(self, source: bytes, spans: list[Span]) -> None:
         """`spans` are those of the comments and literals, in order."""
         self.source = source
         self.spans = spans
         self._starts = [start for start, _ in self.spans]
         bare = bytearray(source)
+        blank(bare, 0, script_header_end(source))
         for start, end in self.spans:
             bare[start:end] = source[start:end].translate(_BLANK)
         self.bare = bytes(bare)
 
-    def unclosed(self) -> list[tuple[int, int]]:
+    def code(self, bare: bytes) -> str:
+        """A piece of `bare` as the compiler reads it."""
+        return bare.decode(errors="ignore")
+
+    def unclosed(self) -> list[Span]:
         """The strings and block comments that lack their end."""
         ends = {b'"': b'"', b"/*": b"*/"}
         return [
@@ -31,7 +52,7 @@ class Lexed:
             and not self.source.endswith(closer, start + len(opener), end)
         ]
 
-    def within(self, spans: list[tuple[int, int]]) -> tuple[list[str], list[str]]:
+    def within(self, spans: list[Span]) -> tuple[list[str], list[str]]:
         """The comments, and the values of the string literals, that begin inside `spans`."""
         comments, strings = [], []
         for span in spans:

@@ -3,7 +3,8 @@ import pytest
 from concept_model.comments import comment_text, first_sentence
 from concept_model.declarations import Declaration
 from concept_model.inputs import concept_text
-from concept_model.java.declarations import MAX_SIGNATURE, parse_file
+from concept_model.java.declarations import parse_file
+from concept_model.outline import MAX_SIGNATURE
 from concept_model.source import Position
 from concept_model.words import words
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from concept_model.inputs import concept_text, declaration_graph
 from concept_model.java.declarations import parse_file
+from concept_model.java.escapes import translate
 
 SAMPLE = '''package a.b;
 import java.util.*;
@@ -28,7 +29,24 @@ import java.util.*;
 }
 '''
 PIECES = re.findall(r'\w+|"""|/\*+|\*/|//|->|::|\s+|.', SAMPLE)
-piece = st.sampled_from([*sorted(set(PIECES)), "\0", "\f", "\ud800", "\u2028", "\\u0041", "/*", "///", "_"])
+piece = st.sampled_from(
+    [
+        *sorted(set(PIECES)),
+        "\0",
+        "\f",
+        "\ud800",
+        "\u2028",
+        "\\u0041",
+        "\\u005c",
+        "\\u0022",
+        "\\u000a",
+        "\\ud835",
+        "\\",
+        "/*",
+        "///",
+        "_",
+    ]
+)
 
 
 @st.composite
@@ -52,7 +70,7 @@ def test_extraction_holds_for_any_text(text: str) -> None:
     for index, declaration in enumerate(parse_file(text).declarations):
         line, _, _, column = declaration.name_start
         assert declaration.name
-        assert lines[line][column:].startswith(declaration.name)
+        assert translate(lines[line][column : declaration.name_end.utf32]) == declaration.name
         assert declaration.start <= declaration.name_start < declaration.end
         assert declaration.end.line < len(lines)
         assert -1 <= declaration.parent < index

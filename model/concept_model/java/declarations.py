@@ -2,20 +2,20 @@
 
 import re
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node, Query
 
-from concept_model.comments import comment_text
-from concept_model.declarations import Declaration, ParsedFile
+from concept_model.comments import comment_text, markdown_text
+from concept_model.declarations import ParsedFile
 from concept_model.java.keywords import KEYWORDS
 from concept_model.java.lexer import lex
-from concept_model.java.mending import parse_mended
-from concept_model.java.syntax import JAVA, first_error, parse
+from concept_model.java.mending import GRAMMAR
+from concept_model.java.syntax import JAVA
 from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
-from concept_model.lexed import Lexed
-from concept_model.source import MAX_FILE_BYTES, SourceError, positions
-
-MAX_NESTING = 50
-MAX_SIGNATURE = 240
+from concept_model.lexed import Lexed, Span
+from concept_model.mending import parse_leniently
+from concept_model.outline import MAX_SIGNATURE, Found, Outline
+from concept_model.source import SourceError
+from concept_model.trees import captures
 
 _KIND_OF_NODE = {
     "class_declaration": "class",
@@ -42,58 +42,27 @@ _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
 def parse_file(text: str) -> ParsedFile:
     """The declarations of `text`, in order. Its lines must end in `\\n`."""
-    source = text.encode(errors="replace")
-    lexed = lex(source)
+    lexed = lex(text.encode(errors="replace"))
     if _ENDLESS_TYPE.search(lexed.bare):
         raise SourceError("too deep: type arguments are nested over 500 levels")
-    root = parse(source)
-    error_line = None
-    if root.has_error:
-        error_line = source.count(b"\n", 0, first_error(root)) + 1
-        root = parse_mended(lexed)
-
-    declarations: list[Declaration] = []
-    offsets: list[int] = []
-    enclosing: list[tuple[int, int]] = []  # end offset, index
-    # Nested methods repeat their text, and the names of `int a, b;` their comments and modifiers.
-    allowance = MAX_FILE_BYTES + 5 * len(source)
-    for node, declarator, name in _find(root):
-        while enclosing and enclosing[-1][0] <= name.start_byte:
-            enclosing.pop()
-        if len(enclosing) == MAX_NESTING:
-            raise SourceError(f"too deep: declarations are nested over {MAX_NESTING} levels")
-        parent = enclosing[-1][1] if enclosing else -1
-        outer = declarations[parent] if enclosing else None
-        enclosing.append((declarator.end_byte, len(declarations)))
-        declarations.append(found := _describe(lexed, node, declarator, name, parent, outer))
-        shared = (
-            0
-            if declarator is node
-            else (node.child_by_field_name("type") or node).start_byte - node.start_byte
-        )
-        allowance -= shared + len(found.source) + len(found.doc) + len(found.remark)
-        if allowance < 0:
-            raise SourceError("too complex: its declarations repeat too much of its text")
-        offsets += node.start_byte, name.start_byte, min(node.end_byte, len(source))
-
-    places = positions(source, offsets)
-    members: dict[int, list[str]] = {}
-    for index, declaration in enumerate(declarations):
-        declaration.start, declaration.name_start, declaration.end = places[3 * index : 3 * index + 3]
-        if declaration.parent >= 0 and declaration.kind != "constructor":
-            members.setdefault(declaration.parent, []).append(declaration.name)
-    for index, names in members.items():
-        if declarations[index].kind in TYPE_KINDS:
-            outline = " " + " ".join(dict.fromkeys(names))
-            declarations[index].source += outline
-            declarations[index].body += outline
+    root, error_line = parse_leniently(GRAMMAR, lexed)
+    outline = Outline("Java", lexed)
+    for node, own, name in _find(root):
+        outline.enter(name.start_byte)
+        if own is not node:  # each name of `int a, b;` reads the modifiers again
+            outline.count_repeated((node.child_by_field_name("type") or node).start_byte - node.start_byte)
+        outline.add(_describe(lexed, node, own, name), own.end_byte, [])
+    declarations = outline.finish()
+    for declaration in declarations:
+        if declaration.kind not in TYPE_KINDS:
+            declaration.calls = sorted(_called_names(declaration.body))
     package = _PACKAGE.search(lexed.bare)
     return ParsedFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
 
 
 def _find(root: Node) -> list[tuple[Node, Node, Node]]:
     """Each declaration's node, the part that is its own (`int a, b;` holds two), and its name."""
-    nodes = QueryCursor(_QUERY).captures(root).get("declaration", [])
+    nodes = captures(_QUERY, root).get("declaration", [])
     # The grammar reads the fields of a compact source file as local variables.
     top_level = root.children
     if any(node.type == "method_declaration" for node in top_level):
@@ -114,9 +83,7 @@ def _name(node: Node) -> Node | None:
     return node.child_by_field_name("name")
 
 
-def _describe(
-    lexed: Lexed, node: Node, own: Node, name: Node, parent: int, outer: Declaration | None
-) -> Declaration:
+def _describe(lexed: Lexed, node: Node, own: Node, name: Node) -> Found:
     kind = _KIND_OF_NODE.get(node.type, "field")
     start, end = node.start_byte, own.end_byte
     block = own.child_by_field_name("body")
@@ -127,13 +94,13 @@ def _describe(
 
     if kind in TYPE_KINDS or kind in CALLABLE_KINDS:
         body_start = block.start_byte if block else end
-        header = lexed.bare[after_modifiers:body_start]
+        header = lexed.code(lexed.bare[after_modifiers:body_start])
     else:
         body_start = name.end_byte
         declared_type = node.child_by_field_name("type")
-        header = lexed.bare[after_modifiers : declared_type.end_byte if declared_type else name.start_byte]
-        header += b" " + lexed.source[name.start_byte : block.start_byte if block else end][:MAX_SIGNATURE]
-    signature = " ".join([*keywords, *header.decode(errors="ignore").split()]).rstrip("; ")
+        type_end = declared_type.end_byte if declared_type else name.start_byte
+        rest = lexed.source[name.start_byte : block.start_byte if block else end][:MAX_SIGNATURE]
+        header = lexed.code(lexed.bare[after_modifiers:type_end]) + " " + rest.decode(errors="ignore")
 
     if kind in TYPE_KINDS:
         spans = [(start, body_start), *_initialisers(block)]
@@ -142,23 +109,17 @@ def _describe(
     else:
         spans = [(start, end)]
     doc, remark = _doc_and_remark(lexed, start, end)
-    comments, strings = lexed.within(spans)
-    body = b" ".join([lexed.bare[max(a, body_start) : b] for a, b in spans]).decode()
-    return Declaration(
-        language="Java",
-        name=lexed.source[name.start_byte : name.end_byte].decode(),
+    return Found(
+        name=lexed.code(lexed.source[name.start_byte : name.end_byte]),
         kind=kind,
-        container=".".join(filter(None, [outer.container, outer.name])) if outer else "",
-        parent=parent,
-        signature=signature if len(signature) <= MAX_SIGNATURE else signature[: MAX_SIGNATURE - 1] + "…",
+        signature=" ".join([*keywords, header]),
         modifiers=frozenset(keywords + annotations),
         doc=doc,
         remark=remark,
-        comments=[comment_text(comment) for comment in comments],
-        strings=strings,
-        source=b" ".join([lexed.source[a:b] for a, b in spans]).decode(),
-        body=body,
-        calls=[] if kind in TYPE_KINDS else sorted(_called_names(body)),
+        whole=(start, node.end_byte),
+        name_span=name.byte_range,
+        parts=spans,
+        body_start=body_start,
     )
 
 
@@ -177,7 +138,7 @@ def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[st
     return keywords, annotations
 
 
-def _initialisers(block: Node | None) -> list[tuple[int, int]]:
+def _initialisers(block: Node | None) -> list[Span]:
     members = block.children if block else []
     if len(members) > 1 and members[-2].type == "enum_body_declarations":
         members = members[-2].children
@@ -189,6 +150,5 @@ def _doc_and_remark(lexed: Lexed, start: int, end: int) -> tuple[str, str]:
     classic = [comment for comment in leading if comment.startswith("/**")]
     markdown = [comment for comment in leading if comment.startswith("///")]
     plain = [comment for comment in leading if not comment.startswith(("/**", "///"))]
-    doc = classic[-1] if classic else "\n".join(markdown)
-    remarks = plain + lexed.trailing_comments(end)
-    return comment_text(doc) if doc else "", " ".join(map(comment_text, remarks))
+    doc = comment_text(classic[-1]) if classic else markdown_text("\n".join(markdown)) if markdown else ""
+    return doc, " ".join(map(comment_text, plain + lexed.trailing_comments(end)))

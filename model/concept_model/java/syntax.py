@@ -3,16 +3,15 @@
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
+from concept_model.java.escapes import DELIMITER_ESCAPE
+from concept_model.java.rewriting import rewrite
+
 JAVA = Language(tree_sitter_java.language())
 
 
 def parse(source: bytes) -> Node:
-    return Parser(JAVA).parse(source).root_node
-
-
-def first_error(root: Node) -> int:
-    """The offset of the first syntax error in a tree that has one."""
-    node = root
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    return node.start_byte
+    """The tree may be that of a rewritten source, so take the text of its nodes from `source`."""
+    root = Parser(JAVA).parse(source).root_node
+    if (root.has_error or DELIMITER_ESCAPE.search(source)) and (rewritten := rewrite(source)) != source:
+        return Parser(JAVA).parse(rewritten).root_node
+    return root
