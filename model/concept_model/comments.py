@@ -3,7 +3,8 @@
 import html
 import re
 
-_MARKERS = re.compile(r"\A/\*+(?!/\Z)|\*+/\Z|^[ \t]*(?:\*+(?!/)|//+)", re.MULTILINE)
+_OPENER = re.compile(r"/\*+(?!/\Z)|[ \t]*+(?:\*+(?!/)|//+)")
+_MARGIN = re.compile(r"\n[ \t]*+(?:\*+(?!/)|//+)")
 _INLINE_TAG = re.compile(r"\{@\w++\s*+([^{}]*+)\}")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _BLOCK_TAG = re.compile(r"(?:^|\s)@(?:param|return|throws|exception|see|since|author|version|deprecated)\b")
@@ -20,12 +21,12 @@ _AS_ENTITY = {ord(mark): f"&#{ord(mark)};" for mark in "&<*_~[]{"}
 
 def comment_text(comment: str) -> str:
     """A comment without its markers, markup and line breaks."""
-    return _plain(_MARKERS.sub("", comment))
+    return _plain(_without_markers(comment))
 
 
 def markdown_text(comment: str) -> str:
     """The same for a comment that is written in Markdown."""
-    text = _MARKDOWN_LINE_START.sub("", _MARKERS.sub("", comment))
+    text = _MARKDOWN_LINE_START.sub("", _without_markers(comment))
     if "`" in text:  # entities keep code from being taken for markup
         text = _CODE_SPAN.sub(lambda code: code[2].translate(_AS_ENTITY), text)
     if "[" in text:
@@ -33,6 +34,11 @@ def markdown_text(comment: str) -> str:
     if "*" in text or "_" in text or "~" in text:
         text = _EMPHASIS.sub(r"\2", text)
     return _plain(text)
+
+
+def _without_markers(comment: str) -> str:
+    text = comment[opener.end() :] if (opener := _OPENER.match(comment)) else comment
+    return _MARGIN.sub("\n", text[:-1].rstrip("*") if text.endswith("*/") else text)
 
 
 def _plain(text: str) -> str:

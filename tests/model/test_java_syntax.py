@@ -88,7 +88,7 @@ def test_the_header_of_a_script_is_neither_an_error_nor_a_summary(header: str) -
 
 
 def test_a_rewritten_file_still_reports_its_real_error() -> None:
-    assert JAVA.parse('class A {\n  void m(int @Opt ... r) { }\n  int x = ;\n}').error_line == 3
+    assert JAVA.parse("class A {\n  void m(int @Opt ... r) { }\n  int x = ;\n}").error_line == 3
     assert JAVA.parse('class A {\n  void m(int @Opt ... r) { }\n  String s = "open\n;}').error_line
 
 
@@ -111,11 +111,27 @@ def test_only_three_slashes_mean_markdown() -> None:
     assert [first_sentence(d.doc) for d in JAVA.parse(text).declarations] == ["", "A b c", "A **b** [c]"]
 
 
-@pytest.mark.parametrize("piece", ["<a>\n", '<row id="1"/>', '{"a": [1]},\n', "(", "12:00 INFO up\n"])
-def test_text_that_is_not_java_is_one_syntax_error(piece: str) -> None:
-    try:
-        parsed = JAVA.parse(piece * (100_000 // len(piece)))
-    except SourceError as error:
-        assert str(error).startswith("too ")
-    else:
-        assert (parsed.declarations, parsed.error_line) == ([], 1)
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "<a>\n",
+        "<!-- old -->",
+        '{"a": [1]},\n',
+        "12:00 INFO up\n",
+        "function f(a){return a===`b`};",
+        "!} ",
+        "é\x85§ 🙂#\0",
+    ],
+)
+def test_text_that_is_not_java_is_refused(piece: str) -> None:
+    with pytest.raises(SourceError, match="not Java"):
+        JAVA.parse(piece * (260_000 // len(piece)))
+
+
+def test_a_pile_of_brackets_hides_nothing_before_it() -> None:
+    assert [d.name for d in JAVA.parse("class A { }\n" + "(" * 260_000).declarations] == ["A"]
+
+
+def test_a_long_file_without_package_or_imports_is_java() -> None:
+    methods = "".join(f'/** No. {n}: "a". */ int m{n}() {{ return f("{n} # b"); }}\n' for n in range(2000))
+    assert len(names(f"class A {{\n{methods}}}")) == 2001

@@ -6,6 +6,7 @@ from tree_sitter import Node, Query
 
 from concept_model.comments import comment_text, markdown_text
 from concept_model.declarations import ParsedFile
+from concept_model.foreign import refuse_foreign_text
 from concept_model.java.keywords import KEYWORDS
 from concept_model.java.lexer import lex
 from concept_model.java.mending import GRAMMAR
@@ -37,6 +38,7 @@ _ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
 # Over reversed code: starting from the bracket is much faster than trying every word.
 _REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
 _METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
+_USUAL_START = re.compile(rb"\s*+(?:package|import(?: static)?)\s++[\w.*]++;")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
 
@@ -45,6 +47,8 @@ def parse_file(text: str) -> ParsedFile:
     lexed = lex(text.encode(errors="replace"))
     if _ENDLESS_TYPE.search(lexed.bare):
         raise SourceError("too deep: type arguments are nested over 500 levels")
+    if not _USUAL_START.match(lexed.bare):
+        refuse_foreign_text("Java", JAVA, lexed)
     root, error_line = parse_leniently(GRAMMAR, lexed)
     outline = Outline("Java", lexed)
     for node, own, name in _find(root):
@@ -147,8 +151,11 @@ def _initialisers(block: Node | None) -> list[Span]:
 
 def _doc_and_remark(lexed: Lexed, start: int, end: int) -> tuple[str, str]:
     leading = lexed.leading_comments(start)
+    trailing = lexed.trailing_comments(end)
+    if not leading and not trailing:
+        return "", ""
     classic = [comment for comment in leading if comment.startswith("/**")]
     markdown = [comment for comment in leading if comment.startswith("///")]
     plain = [comment for comment in leading if not comment.startswith(("/**", "///"))]
     doc = comment_text(classic[-1]) if classic else markdown_text("\n".join(markdown)) if markdown else ""
-    return doc, " ".join(map(comment_text, plain + lexed.trailing_comments(end)))
+    return doc, " ".join(map(comment_text, plain + trailing))

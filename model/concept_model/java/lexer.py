@@ -19,7 +19,7 @@ _PIECE_AFTER_OPEN_COMMENT = re.compile(rb"/\*[^\n]* |" + _PIECE.pattern, _PIECE.
 
 class _LexedJava(Lexed):
     def code(self, bare: bytes) -> str:
-        return translate(super().code(bare))
+        return translate(bare.decode(errors="ignore"))
 
 
 def lex(source: bytes) -> Lexed:
