@@ -20,7 +20,10 @@ export function javaEditor(): vscode.TextEditor | undefined {
   return isJava ? editor : undefined;
 }
 
-export function goToResult(result: Result, options: vscode.TextDocumentShowOptions): Promise<void> {
+export function goToResult(
+  result: Result,
+  options: vscode.TextDocumentShowOptions,
+): Promise<vscode.TextEditor> {
   return goTo(documentOf(result), result.selectionRange, options);
 }
 
@@ -29,8 +32,9 @@ export async function goTo(
   uri: vscode.Uri,
   name: Range,
   options: vscode.TextDocumentShowOptions,
-): Promise<void> {
+): Promise<vscode.TextEditor> {
   const selection = editorRange(name);
   const editor = await vscode.window.showTextDocument(uri, { ...options, selection });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  return editor;
 }

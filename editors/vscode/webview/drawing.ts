@@ -5,7 +5,7 @@ const NODE_FONT_PX = 13;
 const LABEL_FONT_PX = 11;
 
 /** Draws a graph as SVG. Names only ever become text nodes. */
-export function draw(graph: Graph, view: Size, open: (node: number) => void): SVGSVGElement {
+export function draw(graph: Graph, view: Size, open: (node: number, byKey: boolean) => void): SVGSVGElement {
   const style = getComputedStyle(document.body);
   const codeFont = `${NODE_FONT_PX}px ${style.getPropertyValue("--vscode-editor-font-family") || "monospace"}`;
   const measures: Measures = {
@@ -28,9 +28,9 @@ export function draw(graph: Graph, view: Size, open: (node: number) => void): SV
 
   layout.nodes.forEach((box, index) => {
     const node = drawNode(graph.nodes[index] as GraphNode, box);
-    node.addEventListener("click", () => open(index));
+    node.addEventListener("click", () => open(index, false));
     node.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" || event.key === " ") open(index);
+      if (event.key === "Enter" || event.key === " ") open(index, true);
     });
     for (const type of ["mouseenter", "focus"]) node.addEventListener(type, () => highlight(index));
     for (const type of ["mouseleave", "blur"]) node.addEventListener(type, () => highlight());

@@ -27,7 +27,9 @@ send({ type: "ready" });
 
 function redraw({ nodes, edges }: Graph): void {
   const drawn = edges.filter((edge) => !hiddenRelations.has(edge.relation));
-  viewport.show(draw({ nodes, edges: drawn }, viewport.size, (node) => send({ type: "open", node })));
+  viewport.show(
+    draw({ nodes, edges: drawn }, viewport.size, (node, byKey) => send({ type: "open", node, byKey })),
+  );
 }
 
 function legendEntry(type: string): HTMLElement {

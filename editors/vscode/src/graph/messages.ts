@@ -7,4 +7,4 @@ export interface GraphMessage {
 }
 
 /** What the webview sends. */
-export type WebviewMessage = { type: "ready" } | { type: "open"; node: number };
+export type WebviewMessage = { type: "ready" } | { type: "open"; node: number; byKey: boolean };

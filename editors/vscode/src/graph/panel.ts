@@ -8,7 +8,10 @@ import type { Server } from "../server/server";
 import type { GraphMessage, WebviewMessage } from "./messages";
 import { graphPage } from "./page";
 
-/** The editor tab that shows one method's concept graph. */
+/**
+ * The editor tab that shows one method's concept graph.
+ * It takes the focus and keeps it, because Tab and Enter, which work the graph, would type into the source.
+ */
 export class GraphPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
   private shown?: GraphMessage & { uri: vscode.Uri; viewColumn?: vscode.ViewColumn };
@@ -25,24 +28,24 @@ export class GraphPanel implements vscode.Disposable {
       inform("open a saved Java file to see a concept graph.");
       return;
     }
-    const { uri } = editor.document;
-    const graph = await this.server.graph(fileBehind(uri), editor.selection.active.line);
-    if (graph) await this.show({ graph, why: "" }, uri, editor.viewColumn);
+    const graph = await this.server.graph(fileBehind(editor.document.uri), editor.selection.active.line);
+    if (graph) await this.show({ graph, why: "" }, editor, false);
     else inform("put the cursor in a method or constructor to see its concept graph.");
   }
 
   /** Opens a result, and beside it its graph with what matched marked. */
-  async showResult(result: Result, question: Question): Promise<void> {
+  async showResult(result: Result, question: Question, { preserveFocus = false } = {}): Promise<void> {
     const { reasons, why, selectionRange } = result;
     const match = { reasons, query: "query" in question ? question.query : undefined };
     const uri = documentOf(result);
     const graph = await this.server.graph(fileBehind(uri), selectionRange.start.line, match);
     // In the graph's own group, the code would be hidden behind it.
-    await goToResult(result, {
+    const editor = await goToResult(result, {
       viewColumn: this.panel?.active ? this.shown?.viewColumn : undefined,
       preview: true,
+      preserveFocus: true,
     });
-    if (graph) await this.show({ graph, why }, uri, vscode.window.activeTextEditor?.viewColumn);
+    if (graph) await this.show({ graph, why }, editor, preserveFocus);
     else inform(`${result.name} has no concept graph.`);
   }
 
@@ -51,20 +54,24 @@ export class GraphPanel implements vscode.Disposable {
     this.panel?.dispose();
   }
 
-  private async show(message: GraphMessage, uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-    this.shown = { ...message, uri, viewColumn };
-    this.panel?.reveal(undefined, true);
-    this.panel ??= this.createPanel();
+  private async show(
+    message: GraphMessage,
+    { document, viewColumn }: vscode.TextEditor,
+    preserveFocus: boolean,
+  ): Promise<void> {
+    this.shown = { ...message, uri: document.uri, viewColumn };
+    this.panel?.reveal(undefined, preserveFocus);
+    this.panel ??= this.createPanel(preserveFocus);
     this.panel.title = `Concept Graph: ${message.graph.nodes.find((node) => node.type === "method")?.name ?? ""}`;
     await this.panel.webview.postMessage(message);
   }
 
-  private createPanel(): vscode.WebviewPanel {
+  private createPanel(preserveFocus: boolean): vscode.WebviewPanel {
     const assets = vscode.Uri.joinPath(this.extension, "dist");
     const panel = vscode.window.createWebviewPanel(
       "conceptSearch.graph",
       "Concept Graph",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus },
       { enableScripts: true, enableForms: false, localResourceRoots: [assets] },
     );
     panel.webview.html = graphPage(panel.webview, assets);
@@ -77,9 +84,12 @@ export class GraphPanel implements vscode.Disposable {
     if (!this.shown) return;
     const { graph, why, uri, viewColumn } = this.shown;
     // The page loads anew whenever its tab comes back into view.
-    if (message.type === "ready") await this.panel?.webview.postMessage({ graph, why });
-    const node = message.type === "open" ? graph.nodes[message.node] : undefined;
-    if (node) await goTo(uri, node.range, { viewColumn });
+    if (message.type === "ready") {
+      await this.panel?.webview.postMessage({ graph, why });
+      return;
+    }
+    const node = graph.nodes[message.node];
+    if (node) await goTo(uri, node.range, { viewColumn, preserveFocus: message.byKey });
   }
 
   private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {

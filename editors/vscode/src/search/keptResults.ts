@@ -39,12 +39,15 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
     await this.setResults([]);
   }
 
-  async open(result: Result, preserveFocus = true): Promise<void> {
-    await goToResult(result, { preview: true, preserveFocus });
+  /** The focus stays in the list: in the editor, Delete would erase the selected name. */
+  async open(result: Result): Promise<void> {
+    await goToResult(result, { preview: true, preserveFocus: true });
   }
 
   async showGraph(result: Result): Promise<void> {
-    if (this.kept) await this.graph.showResult(result, this.kept.question);
+    if (!this.kept) return;
+    await this.view.reveal(result, { focus: true });
+    await this.graph.showResult(result, this.kept.question, { preserveFocus: true });
   }
 
   async step(direction: 1 | -1): Promise<void> {
@@ -52,8 +55,8 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
     const index = selected ? this.results.indexOf(selected) + direction : Math.min(direction, 0);
     const result = this.results.at(index % this.results.length);
     if (!result) return;
-    await this.view.reveal(result);
-    await this.open(result, false);
+    await this.view.reveal(result, { focus: true });
+    await this.open(result);
   }
 
   async dismiss(result = this.view.selection[0]): Promise<void> {

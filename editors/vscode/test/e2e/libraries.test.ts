@@ -67,6 +67,8 @@ scenario(editor, "a library opens read-only: by Enter, to the side, and from kep
       await editor.page.locator(".sidebar .customview-tree .monaco-list:focus").waitFor();
       assert.match(await editor.keptRows.first().innerText(), /Texts in text:1\.0 — /);
       await editor.press("F4");
+      await editor.expectCursor("Texts.java", AT_WRAP);
+      await editor.run("View: Focus Active Editor Group");
     }
     await editor.expectCursor("Texts.java", AT_WRAP);
     await expectReadOnly();
