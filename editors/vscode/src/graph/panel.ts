@@ -3,8 +3,8 @@ import { documentOf, fileBehind } from "../libraries/files";
 import { background, inform } from "../log";
 import { goTo, goToResult, javaEditor } from "../navigation";
 import type { Question, Result } from "../protocol";
-import { afterEdits } from "../ranges";
 import type { Server } from "../server/server";
+import { Snapshots } from "../snapshots";
 import type { GraphMessage, WebviewMessage } from "./messages";
 import { graphPage } from "./page";
 
@@ -14,8 +14,7 @@ import { graphPage } from "./page";
  */
 export class GraphPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
-  private shown?: GraphMessage & { uri: vscode.Uri; viewColumn?: vscode.ViewColumn };
-  private readonly editListener = vscode.workspace.onDidChangeTextDocument((edit) => this.follow(edit));
+  private shown?: GraphMessage & { uri: vscode.Uri; viewColumn?: vscode.ViewColumn; snapshots: Snapshots };
 
   constructor(
     private readonly server: Server,
@@ -50,7 +49,6 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.editListener.dispose();
     this.panel?.dispose();
   }
 
@@ -59,7 +57,7 @@ export class GraphPanel implements vscode.Disposable {
     { document, viewColumn }: vscode.TextEditor,
     preserveFocus: boolean,
   ): Promise<void> {
-    this.shown = { ...message, uri: document.uri, viewColumn };
+    this.shown = { ...message, uri: document.uri, viewColumn, snapshots: new Snapshots([document.uri]) };
     this.panel?.reveal(undefined, preserveFocus);
     this.panel ??= this.createPanel(preserveFocus);
     this.panel.title = `Concept Graph: ${message.graph.nodes.find((node) => node.type === "method")?.name ?? ""}`;
@@ -82,18 +80,14 @@ export class GraphPanel implements vscode.Disposable {
 
   private async receive(message: WebviewMessage): Promise<void> {
     if (!this.shown) return;
-    const { graph, why, uri, viewColumn } = this.shown;
+    const { graph, why, uri, viewColumn, snapshots } = this.shown;
     // The page loads anew whenever its tab comes back into view.
     if (message.type === "ready") {
       await this.panel?.webview.postMessage({ graph, why });
       return;
     }
     const node = graph.nodes[message.node];
-    if (node) await goTo(uri, node.range, { viewColumn, preserveFocus: message.byKey });
-  }
-
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (document.uri.toString() !== this.shown?.uri.toString()) return;
-    for (const node of this.shown.graph.nodes) node.range = afterEdits(node.range, contentChanges);
+    if (!node) return;
+    await goTo(uri, await snapshots.rangeNow(uri, node.range), { viewColumn, preserveFocus: message.byKey });
   }
 }

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import type { GraphPanel } from "../graph/panel";
 import { goToResult } from "../navigation";
 import type { Answer, Question, Result } from "../protocol";
-import { afterEdits } from "../ranges";
 import type { Server } from "../server/server";
+import { Snapshots } from "../snapshots";
 import { count, oneLine, plain } from "../text";
 import { fullName, hasGraph, kindIcon, place, similarTo, withWhy } from "./labels";
 import { shortArtifact } from "./paths";
@@ -15,9 +15,9 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
-  private readonly editListener = vscode.workspace.onDidChangeTextDocument((edit) => this.follow(edit));
   private kept?: { question: Question; answer: Answer };
   private results: Result[] = [];
+  private snapshots = new Snapshots([]);
 
   constructor(
     private readonly server: Server,
@@ -26,28 +26,37 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
 
   async show(question: Question, answer: Answer): Promise<void> {
     this.kept = { question, answer };
+    const places = "uri" in question ? [question, ...answer.results] : answer.results;
+    this.snapshots = new Snapshots(places.map(({ uri }) => vscode.Uri.parse(uri)));
     await this.setResults(answer.results);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
   async refresh(): Promise<void> {
-    if (this.kept) await this.show(this.kept.question, await this.server.ask(this.kept.question));
+    let question = this.kept?.question;
+    if (!question) return;
+    if ("uri" in question) {
+      const range = await this.snapshots.rangeNow(vscode.Uri.parse(question.uri), question.range);
+      question = { ...question, range };
+    }
+    await this.show(question, await this.server.ask(question));
   }
 
   async clear(): Promise<void> {
     this.kept = undefined;
+    this.snapshots = new Snapshots([]);
     await this.setResults([]);
   }
 
   /** The focus stays in the list: in the editor, Delete would erase the selected name. */
   async open(result: Result): Promise<void> {
-    await goToResult(result, { preview: true, preserveFocus: true });
+    await goToResult(await this.current(result), { preview: true, preserveFocus: true });
   }
 
   async showGraph(result: Result): Promise<void> {
     if (!this.kept) return;
     await this.view.reveal(result, { focus: true });
-    await this.graph.showResult(result, this.kept.question, { preserveFocus: true });
+    await this.graph.showResult(await this.current(result), this.kept.question, { preserveFocus: true });
   }
 
   async step(direction: 1 | -1): Promise<void> {
@@ -80,26 +89,24 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
 
   getTreeItem(result: Result): vscode.TreeItem {
     const item = new vscode.TreeItem(plain(result.name));
-    const facts = [
-      fullName(result),
-      oneLine(result.signature),
-      result.summary,
-      place(result, "full"),
-      result.why,
-    ];
     const owner = [result.container, result.library && shortArtifact(result.library)]
       .filter(Boolean)
       .join(" in ");
     item.description = plain(withWhy(owner || place(result, "short"), result));
     item.contextValue = hasGraph(result) ? "hasGraph" : undefined;
-    item.tooltip = plain(facts.filter(Boolean).join("\n"));
     item.iconPath = kindIcon(result);
     item.command = { title: "Open", command: "conceptSearch.openResult", arguments: [result] };
     return item;
   }
 
+  async resolveTreeItem(item: vscode.TreeItem, result: Result): Promise<vscode.TreeItem> {
+    const where = place(await this.current(result), "full");
+    const facts = [fullName(result), oneLine(result.signature), result.summary, where, result.why];
+    item.tooltip = plain(facts.filter(Boolean).join("\n"));
+    return item;
+  }
+
   dispose(): void {
-    this.editListener.dispose();
     this.view.dispose();
   }
 
@@ -118,15 +125,9 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
     return `${count(this.results.length, "result")} for ${asked}${caveat}`;
   }
 
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (document.languageId !== "java") return;
-    const isEdited = (uri: string) => vscode.Uri.parse(uri).toString() === document.uri.toString();
-    for (const result of this.results) {
-      if (isEdited(result.uri)) result.selectionRange = afterEdits(result.selectionRange, contentChanges);
-    }
-    // So that a refresh asks about the same code.
-    const question = this.kept?.question;
-    if (question && "uri" in question && isEdited(question.uri))
-      question.range = afterEdits(question.range, contentChanges);
+  /** The result, at the place where its name stands now. */
+  private async current(result: Result): Promise<Result> {
+    const selectionRange = await this.snapshots.rangeNow(vscode.Uri.parse(result.uri), result.selectionRange);
+    return { ...result, selectionRange };
   }
 }

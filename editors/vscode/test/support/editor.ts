@@ -172,6 +172,21 @@ export class Editor {
     await until(async () => assert.equal((await shown.innerText()).trim(), position));
   }
 
+  async expectNoEdits(): Promise<void> {
+    assert.equal(await this.page.locator(".tabs-container .tab.dirty").count(), 0);
+  }
+
+  async closeWithoutSaving(): Promise<void> {
+    await this.run("View: Close Editor");
+    await this.page.getByRole("button", { name: "Don't Save" }).click();
+    await this.page.locator(".tabs-container .tab.dirty").waitFor({ state: "hidden" });
+  }
+
+  /** Waits until the editor in view shows the text. */
+  async expectText(text: string): Promise<void> {
+    await this.page.locator(".editor-instance .view-lines").getByText(text).first().waitFor();
+  }
+
   async screenshot(name: string): Promise<void> {
     await this.page.screenshot({
       path: path.resolve(__dirname, "../../test-results", `${name.replace(/\W+/g, "-")}.png`),

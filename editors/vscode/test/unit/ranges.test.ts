@@ -1,32 +1,53 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Range } from "../../src/protocol";
-import { afterEdits } from "../../src/ranges";
+import { relocated } from "../../src/ranges";
 
-function range(line: number, character: number, endLine = line, endCharacter = character): Range {
-  return { start: { line, character }, end: { line: endLine, character: endCharacter } };
+/** A text without its marks, and the range between « and ». */
+function unmark(marked: string): [string, Range] {
+  const position = (prefix: string) => {
+    const lines = prefix.replace("«", "").split(/\r?\n/);
+    return { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
+  };
+  const at = (mark: string) => position(marked.slice(0, marked.indexOf(mark)));
+  return [marked.replace(/[«»]/g, ""), { start: at("«"), end: at("»") }];
 }
 
-const NAME = range(5, 10, 5, 14);
-const CASES: [string, Range, string, Range][] = [
-  ["lines added above", range(1, 0), "a\r\nb\r\n", range(7, 10, 7, 14)],
-  ["lines removed above", range(1, 0, 3, 0), "", range(3, 10, 3, 14)],
-  ["text typed just before it", range(5, 10), "big ", range(5, 14, 5, 18)],
-  ["its line split", range(5, 4), "\n  ", range(6, 8, 6, 12)],
-  ["its line joined to the one above", range(4, 20, 5, 4), " ", range(4, 27, 4, 31)],
-  ["text typed just after it", range(5, 14), "(", NAME],
-  ["an edit below", range(6, 0, 9, 0), "", NAME],
-  ["a rename", NAME, "longer", range(5, 10, 5, 16)],
-  ["its deletion", range(4, 0, 8, 0), "", range(4, 0)],
-];
-
-for (const [name, edited, text, expected] of CASES) {
-  test(`a name's range after ${name}`, () => {
-    assert.deepEqual(afterEdits(NAME, [{ range: edited, text }]), expected);
-  });
+function assertMoves(from: string, to: string): void {
+  const [[before, range], [after, expected]] = [unmark(from), unmark(to)];
+  assert.deepEqual(relocated(range, before, after), expected);
 }
 
-test("a cursor stays a cursor when text is typed at it", () => {
-  const at = (character: number) => ({ start: { line: 0, character }, end: { line: 0, character } });
-  assert.deepEqual(afterEdits(at(4), [{ range: at(4), text: "ab" }]), at(6));
+const PAY = "  void «pay»(int a) {\n    log(a);\n  }\n";
+const SHIP = "  int ship() {\n    pay(1);\n    pay(2);\n    return 0;\n  }\n";
+const inClass = (...members: string[]) => `class A {\n${members.join("")}}\n`;
+
+const CASES: Record<string, string> = {
+  "changes above and below": `// one\n${inClass(PAY, SHIP)}// two\n`,
+  "a new modifier": inClass(PAY.replace("void", "/* 🙂 */ static void"), SHIP),
+  "its line is split": inClass(PAY.replace("void ", "void\n      "), SHIP),
+  "other indents and line endings": inClass(PAY, SHIP).replaceAll("  ", "\t").replaceAll("\n", "\r\n"),
+  "an overload is put before it": inClass("  void pay(long a) {\n    log(a);\n  }\n", PAY, SHIP),
+  "its method is moved": inClass(SHIP, PAY),
+  "a rename": inClass(PAY, SHIP).replaceAll("pay", "settle"),
+  "its deletion": inClass(SHIP.replace("int", "«»int")),
+  "the file is emptied": "«»",
+};
+
+for (const [name, after] of Object.entries(CASES)) {
+  test(`a name's range after ${name}`, () => assertMoves(inClass(PAY, SHIP), after));
+}
+
+test("of two equal lines, the right one is followed", () => {
+  assertMoves("a();\nlog(x);\nb();\n«log»(x);\n", "c();\na();\nlog(x);\nb();\n«log»(x);\nd();\n");
+});
+
+test("a selection takes in what is added inside it, and a cursor stays a cursor", () => {
+  assertMoves("a();\n«b();\nc();»\nd();", "\na();\n«b();\nx();\nc();»\nd();");
+  assertMoves("a();\n«»b();", "x();\na();\n«»b();");
+});
+
+test("in a file rewritten beyond comparing, the line is kept and nothing is selected", () => {
+  const lines = (word: string) => Array.from({ length: 1500 }, (_, index) => `${word}${index};\n`).join("");
+  assertMoves(`a;\n«b»;\n${lines("old")}`, `c;\n«»d;\n${lines("new")}`);
 });
