@@ -66,12 +66,12 @@ export function activate(context: vscode.ExtensionContext): void {
     command("restartServer", () => server.restart()),
     command("setUpServer", () => server.setUp()),
     command("showLog", () => log.show()),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => background(server.sendSettings())),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => background(server.applySettings())),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(`${SECTION}.serverPath`)) background(server.restart());
       else if (change.affectsConfiguration(`${SECTION}.pythonPath`) && !server.isRunning)
         background(server.restart());
-      else if (change.affectsConfiguration(SECTION)) background(server.sendSettings());
+      else if (change.affectsConfiguration(SECTION)) background(server.applySettings());
     }),
   );
   background(server.restart());

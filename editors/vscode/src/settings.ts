@@ -2,8 +2,15 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Settings } from "./protocol";
+import { faultsIn } from "./schema";
 
 export const SECTION = "conceptSearch";
+
+/** The other functions here take the settings' types on trust, so this comes first. */
+export function settingFaults(): string {
+  const configuration = vscode.workspace.getConfiguration();
+  return faultsIn((setting) => configuration.get(setting));
+}
 
 export function serverSettings(): Settings {
   return {

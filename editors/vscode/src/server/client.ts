@@ -9,7 +9,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { log } from "../log";
-import { serverSettings } from "../settings";
+import type { Settings } from "../protocol";
 
 // The server offers these for other editors. Ctrl+T would send one word, then filter and re-sort the answer,
 // and its command for similar code would take the place of ours.
@@ -17,10 +17,10 @@ const LEFT_OUT = ["workspace/symbol", "workspace/executeCommand"];
 
 /** A language client that only synchronises documents and fetches code actions. Restarts and messages to the user are not its job. */
 export class Client extends LanguageClient {
-  constructor(reader: Readable, writer: Writable) {
+  constructor(reader: Readable, writer: Writable, settings: Settings) {
     super("conceptSearch", "Concept Search", () => Promise.resolve({ reader, writer }), {
       documentSelector: [{ language: "java", scheme: "file" }],
-      initializationOptions: () => ({ ...serverSettings(), status: true }),
+      initializationOptions: { ...settings, status: true },
       initializationFailedHandler: () => false,
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,

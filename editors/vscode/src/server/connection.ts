@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { log } from "../log";
-import type { Status } from "../protocol";
+import type { Settings, Status } from "../protocol";
 import { Client } from "./client";
 
 const START_TIMEOUT_MS = 120_000;
@@ -16,6 +16,7 @@ export class Connection {
 
   constructor(
     private readonly child: ChildProcessWithoutNullStreams,
+    settings: Settings,
     onStatus: (status: Status) => void,
   ) {
     createInterface({ input: child.stderr }).on("line", (line) => log.info(line));
@@ -23,7 +24,7 @@ export class Connection {
       child.on("error", (error) => resolve(error.message));
       child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code ?? 0}`));
     });
-    this.client = new Client(child.stdout, child.stdin);
+    this.client = new Client(child.stdout, child.stdin, settings);
     this.client.onNotification("conceptSearch/status", onStatus);
   }
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { describeHealth, type Health } from "../health";
 import { background, log, reportError } from "../log";
-import type { Answer, Graph, Libraries, Match, Question } from "../protocol";
-import { maxResults, SECTION, serverSettings } from "../settings";
+import type { Answer, Graph, Libraries, Match, Question, Settings } from "../protocol";
+import { maxResults, SECTION, serverSettings, settingFaults } from "../settings";
 import { messageOf } from "../text";
 import type { Client } from "./client";
 import { Connection } from "./connection";
@@ -47,12 +47,16 @@ export class Server {
     await this.client().sendRequest("conceptSearch/rebuild", {});
   }
 
-  async sendSettings(): Promise<void> {
+  /** A bad setting stops the server, and any change may be what a stopped one needs. */
+  async applySettings(): Promise<void> {
     await this.starting;
-    if (!this.isRunning) return;
-    await this.client().sendNotification("workspace/didChangeConfiguration", {
-      settings: { [SECTION]: serverSettings() },
-    });
+    if (settingFaults() || this.health.state === "stopped") {
+      await this.restart();
+    } else if (this.isRunning) {
+      await this.client().sendNotification("workspace/didChangeConfiguration", {
+        settings: { [SECTION]: serverSettings() },
+      });
+    }
   }
 
   restart(): Promise<void> {
@@ -64,6 +68,7 @@ export class Server {
     if (this.settingUp) return;
     this.settingUp = true;
     try {
+      checkSettings();
       // A server that is running goes on until its successor is ready.
       if (!this.isRunning) this.setHealth({ state: "installing" });
       if (await this.installation.setUp()) await this.restart();
@@ -88,9 +93,11 @@ export class Server {
     this.setHealth({ state: "starting" });
     try {
       await stopped;
+      checkSettings();
+      const settings = serverSettings();
       const found = await this.installation.locate();
       if (turn !== this.turn) return;
-      if (typeof found === "object") await this.connect(found.executable);
+      if (typeof found === "object") await this.connect(found.executable, settings);
       else if (this.settingUp) this.setHealth({ state: "installing" });
       else background(found === "outdated" ? this.setUp() : this.offerSetUp());
     } catch (error) {
@@ -104,9 +111,9 @@ export class Server {
     if ((await this.installation.askToSetUp()) && !this.connection) await this.setUp();
   }
 
-  private async connect(executable: string): Promise<void> {
+  private async connect(executable: string, settings: Settings): Promise<void> {
     const child = this.installation.launcher.start(executable, ["lsp"]);
-    const connection = new Connection(child, (status) => {
+    const connection = new Connection(child, settings, (status) => {
       if (this.connection === connection) this.setHealth(status);
     });
     this.connection = connection;
@@ -139,4 +146,9 @@ export class Server {
     this.health = health;
     this.healthChanged.fire(health);
   }
+}
+
+function checkSettings(): void {
+  const faults = settingFaults();
+  if (faults) throw new Error(faults);
 }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import * as path from "node:path";
 import { after, before } from "node:test";
+import manifest from "../../package.json";
 import { Editor } from "../support/editor";
 import { TAX } from "../support/queries";
 import { copyFixture, scenario } from "../support/scenario";
@@ -11,10 +12,29 @@ const editor = new Editor();
 const folder = copyFixture(editor);
 
 before(async () => {
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
+  await editor.start(folder, { settings: { "conceptSearch.libraries": "sources.jar" } });
 });
 after(() => editor.stop());
+
+scenario(editor, "a bad setting at the start is named, and mending it is enough", async () => {
+  await editor.waitForStatus(/conceptSearch\.libraries must be a list of strings, not "sources\.jar"/);
+  await editor.notifications.filter({ hasText: "conceptSearch.libraries" }).waitFor();
+  editor.host.configure({ "conceptSearch.libraries": [] });
+  await editor.waitUntilIndexed();
+});
+
+scenario(editor, "so is every setting that goes bad later", async () => {
+  let mended = {};
+  for (const name of Object.keys(manifest.contributes.configuration.properties)) {
+    editor.host.configure({ ...mended, [name]: [1] });
+    await editor.waitForStatus(new RegExp(`${name} must be`));
+    mended = { [name]: undefined };
+  }
+  editor.host.configure(mended);
+  await editor.waitUntilIndexed();
+  await editor.search(TAX, "Invoice.addSalesTax");
+  await editor.closePicker();
+});
 
 scenario(editor, "excludes and the model take effect without a reload", async () => {
   const servers = editor.host.servers().length;
