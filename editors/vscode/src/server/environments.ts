@@ -1,20 +1,29 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { uptime } from "node:os";
 import * as path from "node:path";
 import { executableName, isExecutable, type Launcher, type RunOptions } from "./launcher";
 
 const PREFIX = "server-";
 // Written last, so an environment without it is unfinished.
 const STAMP = "wheel.sha256";
-const ABANDONED_MS = 24 * 60 * 60 * 1000;
 
 export interface Wheel {
   file: string;
   sha256: string;
 }
 
+interface Environment {
+  folder: string;
+  /** The checksum of its wheel, or empty. */
+  stamp: string;
+  installed: number;
+  used: number;
+}
+
 /**
  * The private virtual environments that hold the server.
  * Each set-up makes a new one, so two windows never write to the same folder and a failure breaks nothing.
+ * Another window may be running any of them, so one is removed only if it has not been used since the computer started.
  */
 export class Environments {
   constructor(
@@ -22,13 +31,14 @@ export class Environments {
     private readonly wheel: Wheel,
   ) {}
 
-  /** The server that was installed from this very wheel. */
+  /** The server that was last installed from this very wheel. */
   async server(): Promise<string | undefined> {
     const current = (await this.list()).filter(({ stamp }) => stamp === this.wheel.sha256);
     // Removing or upgrading the system's Python leaves the environment's link to it dangling.
     const usable = current.find(({ folder }) =>
       ["python", "concept-search"].every((name) => isExecutable(program(folder, name))),
     );
+    if (usable) await markUsed(usable);
     return usable && program(usable.folder, "concept-search");
   }
 
@@ -37,7 +47,8 @@ export class Environments {
   }
 
   async install(launcher: Launcher, python: string, options: RunOptions): Promise<void> {
-    const earlier = await this.list();
+    // Release 0.2.0 does not mark the environment that it runs.
+    for (const earlier of await this.list()) await markUsed(earlier);
     const folder = await mkdtemp(path.join(this.home, PREFIX));
     try {
       await launcher.run(python, ["-I", "-m", "venv", folder], options);
@@ -52,33 +63,43 @@ export class Environments {
       await remove(folder);
       throw error;
     }
-    for (const old of earlier) {
-      if (old.stamp || (await isAbandoned(old.folder))) await remove(old.folder);
-    }
   }
 
-  private async list(): Promise<{ folder: string; stamp: string }[]> {
+  async removeUnused(): Promise<void> {
+    const booted = Date.now() - uptime() * 1000;
+    for (const { folder, used } of await this.list()) if (used < booted) await remove(folder);
+  }
+
+  /** The newest comes first. */
+  private async list(): Promise<Environment[]> {
     await mkdir(this.home, { recursive: true });
     const names = (await readdir(this.home)).filter((name) => name.startsWith(PREFIX));
-    return Promise.all(
-      names.map(async (name) => {
-        const folder = path.join(this.home, name);
-        return { folder, stamp: await readFile(path.join(folder, STAMP), "utf8").catch(() => "") };
-      }),
-    );
+    const environments = await Promise.all(names.map((name) => read(path.join(this.home, name))));
+    return environments.sort((a, b) => b.installed - a.installed);
   }
+}
+
+async function read(folder: string): Promise<Environment> {
+  const stampFile = path.join(folder, STAMP);
+  const stamp = await readFile(stampFile, "utf8").catch(() => "");
+  return { folder, stamp, installed: await modified(stampFile), used: await modified(folder) };
+}
+
+function modified(file: string): Promise<number> {
+  return stat(file).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => 0,
+  );
+}
+
+async function markUsed({ folder }: Environment): Promise<void> {
+  const now = new Date();
+  // Another window may have removed it just now.
+  await utimes(folder, now, now).catch(() => undefined);
 }
 
 function program(environment: string, name: string): string {
   return path.join(environment, process.platform === "win32" ? "Scripts" : "bin", executableName(name));
-}
-
-/** A young, unfinished environment may be another window's work in progress. */
-function isAbandoned(folder: string): Promise<boolean> {
-  return stat(folder).then(
-    ({ mtimeMs }) => Date.now() - mtimeMs > ABANDONED_MS,
-    () => false,
-  );
 }
 
 /** Windows refuses to delete files in use. Without its stamp the folder is ignored, and removed later. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { log } from "../log";
+import { background, log } from "../log";
 import { executableSetting, workspaceFolders } from "../settings";
 import { messageOf, plain } from "../text";
 import { Environments, type Wheel } from "./environments";
@@ -28,6 +28,7 @@ export class Installation {
     const configured = executableSetting("serverPath");
     if (configured) return { executable: configuredExecutable("serverPath", configured) };
     const own = await this.environments.server();
+    if (own) background(this.environments.removeUnused());
     if (!own && (await this.environments.wereSetUp())) return "outdated";
     const executable = own ?? this.launcher.find("concept-search");
     return executable ? { executable } : "missing";

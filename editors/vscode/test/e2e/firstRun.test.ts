@@ -1,6 +1,7 @@
 /** A computer without the server, and an untrusted workspace that offers its own programs. */
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { after, before } from "node:test";
 import { Editor } from "../support/editor";
@@ -82,9 +83,30 @@ scenario(editor, "an environment from another wheel is replaced without a questi
   await editor.run("Concept Search: Restart Server");
   await editor.waitForStatus(/setting up/);
   await editor.waitUntilIndexed(SET_UP_TIMEOUT_MS);
-  assert.equal(environments().length, 1);
-  assert.notEqual(environments()[0], old);
+  assert.ok(!editor.host.servers().at(-1)?.executable.includes(old));
+  // Another window may still be running the old one, and starts its workers from those files.
+  assert.match(
+    execFileSync(`${storage}/${old}/bin/concept-search`, ["--version"]).toString(),
+    /^concept-search \d/,
+  );
 });
+
+scenario(
+  editor,
+  "the old environment goes once it has not been used since the computer started",
+  async () => {
+    const running = editor.host.servers().at(-1)?.executable;
+    for (const name of environments()) utimesSync(`${storage}/${name}`, 0, 0);
+    await editor.run("Concept Search: Restart Server");
+    await until(() =>
+      assert.deepEqual(
+        environments().map((name) => `${storage}/${name}/bin/concept-search`),
+        [running],
+      ),
+    );
+    await editor.waitUntilIndexed();
+  },
+);
 
 scenario(editor, "the workspace chooses neither libraries nor the JDK", async () => {
   await editor.run("Concept Search: Show Libraries");

@@ -90,7 +90,11 @@ function environments(sha256: string): Environments {
   return new Environments(`${root}/storage`, { file: "a.whl", sha256 });
 }
 
-test("a new wheel needs a new environment, which replaces the old one", async () => {
+function dateBeforeBoot(): void {
+  for (const name of readdirSync(`${root}/storage`)) utimesSync(`${root}/storage/${name}`, 0, 0);
+}
+
+test("a new wheel needs a new environment, and the old one stays for the windows that run it", async () => {
   assert.equal(await environments("one").wereSetUp(), false);
   await install("one");
   assert.match((await environments("one").server()) ?? "", /bin\/concept-search$/);
@@ -98,9 +102,27 @@ test("a new wheel needs a new environment, which replaces the old one", async ()
     [await environments("two").server(), await environments("two").wereSetUp()],
     [undefined, true],
   );
+  dateBeforeBoot();
   await install("two");
-  assert.equal(readdirSync(`${root}/storage`).length, 1);
+  await environments("two").removeUnused();
+  assert.ok(await environments("one").server());
   assert.ok(await environments("two").server());
+});
+
+test("after the computer's next start, only the environments that are used again stay", async () => {
+  for (const wheel of ["one", "two", "three"]) await install(wheel);
+  dateBeforeBoot();
+  const used = [await environments("one").server(), await environments("three").server()];
+  await environments("three").removeUnused();
+  const left = readdirSync(`${root}/storage`).map((name) => `${root}/storage/${name}/bin/concept-search`);
+  assert.deepEqual(left.sort(), used.sort());
+});
+
+test("a second set-up from one wheel takes the place of the first", async () => {
+  await install("one");
+  const damaged = await environments("one").server();
+  await install("one");
+  assert.notEqual(await environments("one").server(), damaged);
 });
 
 test("a failed or cancelled set-up leaves the working environment alone", async () => {
@@ -123,7 +145,7 @@ test("an environment whose Python is gone is not used", async () => {
 test("another window's set-up is left to finish, and an abandoned one is removed", async () => {
   for (const name of ["busy", "abandoned"]) mkdirSync(`${root}/storage/server-${name}`, { recursive: true });
   utimesSync(`${root}/storage/server-abandoned`, 0, 0);
-  await install("one");
+  await environments("one").removeUnused();
   assert.deepEqual(
     readdirSync(`${root}/storage`).filter((name) => /busy|abandoned/.test(name)),
     ["server-busy"],
