@@ -10,7 +10,8 @@ const DELAY_MS = 120;
 /** Shows results behind the picker without moving any cursor, and puts the editor back afterwards. */
 export class Preview {
   private readonly column: vscode.ViewColumn;
-  private readonly activeTab: vscode.Tab | undefined;
+  /** Not the tab itself: VS Code replaces its Tab objects when tabs open or close. */
+  private readonly activeIndex: number;
   private readonly filesBefore: Set<string | undefined>;
   private readonly hadPreviewTab: boolean;
   /** The first visible line of each file that was shown, before it was scrolled. */
@@ -28,7 +29,7 @@ export class Preview {
   constructor() {
     const group = vscode.window.tabGroups.activeTabGroup;
     this.column = group.viewColumn;
-    this.activeTab = group.activeTab;
+    this.activeIndex = group.tabs.findIndex((tab) => tab.isActive);
     this.filesBefore = new Set(group.tabs.map(fileOf));
     this.hadPreviewTab = group.tabs.some((tab) => tab.isPreview);
   }
@@ -56,11 +57,11 @@ export class Preview {
   }
 
   private async activateOriginalTab(): Promise<void> {
-    if (!this.activeTab || this.activeTab.isActive) return;
-    const file = fileOf(this.activeTab);
-    const index = this.tabs.indexOf(this.activeTab);
+    const tab = this.tabs[this.activeIndex];
+    if (!tab || tab.isActive) return;
+    const file = fileOf(tab);
     if (file) await this.open(file);
-    else if (index >= 0) await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", index);
+    else await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", this.activeIndex);
   }
 
   private get tabs(): readonly vscode.Tab[] {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { after, before } from "node:test";
-import { Editor } from "../support/editor";
+import { Editor, SEARCH_KEY } from "../support/editor";
 import { REDIRECTS, TAX } from "../support/queries";
 import { copyFixture, scenario } from "../support/scenario";
 import { until } from "../support/until";
@@ -14,6 +14,7 @@ const folder = copyFixture(editor);
 before(async () => {
   const filler = "// filler\n".repeat(300);
   writeFileSync(path.join(folder, "Tall.java"), `class Tall {\n${filler}void brewCoffee() {}\n}\n`);
+  writeFileSync(path.join(folder, "notes.md"), "# Notes\n");
   await editor.start(folder);
   await editor.waitUntilIndexed();
 });
@@ -86,3 +87,43 @@ scenario(editor, "unsaved text is searched, and Go Back returns to where a searc
   await editor.run("File: Revert File");
   await editor.closeEditors();
 });
+
+const OTHER_TABS: Record<string, () => Promise<void>> = {
+  "a diff": async () => {
+    await editor.run("File: Compare Active File with Saved");
+    await editor.page.locator(".monaco-diff-editor").waitFor();
+  },
+  "a Markdown preview": async () => {
+    await editor.openFile("notes.md");
+    await editor.run("Markdown: Open Preview");
+    await editor.graph.getByRole("heading", { name: "Notes" }).click();
+  },
+  "the Welcome page": async () => {
+    await editor.run("Help: Welcome");
+    await editor.page.locator(".gettingStartedContainer").waitFor();
+  },
+  "another file": () => editor.openFile("notes.md"),
+};
+
+for (const [name, open] of Object.entries(OTHER_TABS)) {
+  scenario(editor, `Escape returns to ${name}, after a preview of a file that was open`, async () => {
+    await editor.openFile("Fetcher.java");
+    await editor.openFile("Invoice.java");
+    await open();
+    const tab = await editor.page.locator(".tab.active .label-name").innerText();
+    const tabs = await editor.tabs();
+    // The Welcome page takes the focus again when it has loaded, which closes any picker.
+    await until(async () => {
+      await editor.press(SEARCH_KEY);
+      await editor.input.fill(REDIRECTS, { timeout: 3000 });
+      await editor.row(0).getByText("Fetcher.followRedirects").waitFor({ timeout: 3000 });
+    });
+    await editor.expectActiveTab("Fetcher.java");
+    await editor.input.fill("brew coffee");
+    await editor.expectActiveTab("Tall.java");
+    await editor.closePicker();
+    await editor.expectActiveTab(tab);
+    assert.deepEqual(await editor.tabs(), tabs);
+    await editor.closeEditors();
+  });
+}
