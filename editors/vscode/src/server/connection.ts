@@ -13,13 +13,17 @@ export class Connection {
   readonly client: Client;
   /** Says how the process ended. */
   readonly ended: Promise<string>;
+  private lastLine = "";
 
   constructor(
     private readonly child: ChildProcessWithoutNullStreams,
     settings: Settings,
     onStatus: (status: Status) => void,
   ) {
-    createInterface({ input: child.stderr }).on("line", (line) => log.info(line));
+    createInterface({ input: child.stderr }).on("line", (line) => {
+      log.info(line);
+      this.lastLine = line.trim() || this.lastLine;
+    });
     this.ended = new Promise((resolve) => {
       child.on("error", (error) => resolve(error.message));
       child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code ?? 0}`));
@@ -41,7 +45,9 @@ export class Connection {
     ]);
     if (fault === undefined) return;
     await this.stop();
-    throw new Error(`${this.child.spawnfile} did not start (${fault}). The log has its output.`);
+    // A server that cannot load says why in its last line.
+    const said = this.lastLine && `: ${this.lastLine}`;
+    throw new Error(`${this.child.spawnfile} did not start (${fault})${said}`);
   }
 
   async stop(): Promise<string> {

@@ -1,7 +1,9 @@
 import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { uptime } from "node:os";
 import * as path from "node:path";
+import { messageOf } from "../text";
 import { executableName, isExecutable, type Launcher, type RunOptions } from "./launcher";
+import { LoadError, type Python } from "./python";
 
 const PREFIX = "server-";
 // Written last, so an environment without it is unfinished.
@@ -46,18 +48,19 @@ export class Environments {
     return (await this.list()).some(({ stamp }) => stamp);
   }
 
-  async install(launcher: Launcher, python: string, options: RunOptions): Promise<void> {
+  async install(launcher: Launcher, python: Python, options: RunOptions): Promise<void> {
     // Release 0.2.0 does not mark the environment that it runs.
     for (const earlier of await this.list()) await markUsed(earlier);
     const folder = await mkdtemp(path.join(this.home, PREFIX));
     try {
-      await launcher.run(python, ["-I", "-m", "venv", folder], options);
+      await launcher.run(python.executable, [...python.args, "-I", "-m", "venv", folder], options);
       const flags = ["--disable-pip-version-check", "--no-input", "--prefer-binary", "--progress-bar=off"];
       await launcher.run(
         program(folder, "python"),
         ["-I", "-u", "-m", "pip", "install", ...flags, this.wheel.file],
         options,
       );
+      await tryServer(launcher, folder, options);
       await writeFile(path.join(folder, STAMP), this.wheel.sha256);
     } catch (error) {
       await remove(folder);
@@ -77,6 +80,21 @@ export class Environments {
     const environments = await Promise.all(names.map((name) => read(path.join(this.home, name))));
     return environments.sort((a, b) => b.installed - a.installed);
   }
+}
+
+/** pip cannot tell that a native library will not load, as onnxruntime's without the Visual C++ runtime. */
+async function tryServer(launcher: Launcher, environment: string, options: RunOptions): Promise<void> {
+  const trial = path.join(environment, "trial");
+  const project = path.join(trial, "project");
+  await mkdir(project, { recursive: true });
+  await writeFile(path.join(project, "Trial.java"), "class Trial {}\n");
+  const env = { CONCEPT_SEARCH_CACHE: path.join(trial, "cache") };
+  try {
+    await launcher.run(program(environment, "concept-search"), ["index", project], { ...options, env });
+  } catch (error) {
+    throw new LoadError(messageOf(error).replace(/^concept-search: /, ""), { cause: error });
+  }
+  await remove(trial);
 }
 
 async function read(folder: string): Promise<Environment> {

@@ -3,10 +3,10 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { background, log } from "../log";
 import { executableSetting, workspaceFolders } from "../settings";
-import { messageOf, plain } from "../text";
+import { plain } from "../text";
 import { Environments, type Wheel } from "./environments";
 import { configuredExecutable, Launcher } from "./launcher";
-import { findPython } from "./python";
+import { withSomePython } from "./python";
 
 /** Where the server comes from: a setting, the private environment, or PATH. */
 export class Installation {
@@ -43,8 +43,6 @@ export class Installation {
   /** False if the user cancels. */
   async setUp(): Promise<boolean> {
     const launcher = this.launcher;
-    const python = await findPython(launcher, executableSetting("pythonPath"));
-    log.info(`Setting up the server with ${python}`);
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: "Setting up Concept Search",
@@ -53,19 +51,21 @@ export class Installation {
     return vscode.window.withProgress(options, async (progress, token) => {
       const abort = new AbortController();
       token.onCancellationRequested(() => abort.abort());
-      progress.report({ message: "Creating the environment" });
       const onLine = (line: string) => {
         log.info(line);
         const [step] = /^(Collecting [\w.-]+|Installing)/.exec(line) ?? [];
         if (step) progress.report({ message: plain(step) });
       };
       try {
-        await this.environments.install(launcher, python, { signal: abort.signal, onLine });
+        await withSomePython(launcher, executableSetting("pythonPath"), abort.signal, async (python) => {
+          log.info(`Setting up the server with Python ${python.version} (${python.executable})`);
+          progress.report({ message: `Creating an environment with Python ${python.version}` });
+          await this.environments.install(launcher, python, { signal: abort.signal, onLine });
+        });
         return true;
       } catch (error) {
         if (token.isCancellationRequested) return false;
-        const advice = `Check that pip can reach a package index, then run "Concept Search: Set Up Server".`;
-        throw new Error(`set-up failed (${messageOf(error)}). ${advice}`, { cause: error });
+        throw error;
       }
     });
   }

@@ -8,6 +8,7 @@ const WINDOWS = process.platform === "win32";
 export interface RunOptions {
   signal?: AbortSignal;
   onLine?: (line: string) => void;
+  env?: NodeJS.ProcessEnv;
 }
 
 /** Finds and starts programs in such a way that nothing in the workspace can be run or imported. */
@@ -27,8 +28,9 @@ export class Launcher {
       .filter((folder) => path.isAbsolute(folder) && !this.inWorkspace(folder));
     this.env = {
       ...Object.fromEntries(variables.filter(([name]) => !/^(PATH|PYTHON.*)$/i.test(name))),
-
       PATH: this.searchPath.join(path.delimiter),
+      // Otherwise asking Windows' Install Manager for a Python may download one.
+      PYTHON_MANAGER_AUTOMATIC_INSTALL: "false",
     };
   }
 
@@ -38,22 +40,31 @@ export class Launcher {
       .find((file) => isExecutable(file) && !this.inWorkspace(file));
   }
 
-  start(executable: string, args: string[], signal?: AbortSignal): ChildProcessWithoutNullStreams {
+  start(
+    executable: string,
+    args: string[],
+    { signal, env }: RunOptions = {},
+  ): ChildProcessWithoutNullStreams {
     mkdirSync(this.workingFolder, { recursive: true });
-    return spawn(executable, args, { cwd: this.workingFolder, env: this.env, signal, windowsHide: true });
+    return spawn(executable, args, {
+      cwd: this.workingFolder,
+      env: { ...this.env, ...env },
+      signal,
+      windowsHide: true,
+    });
   }
 
   /** Gives the lines of output, or fails with the last of them. */
-  run(executable: string, args: string[], { signal, onLine }: RunOptions = {}): Promise<string[]> {
+  run(executable: string, args: string[], options: RunOptions = {}): Promise<string[]> {
     return new Promise((resolve, reject) => {
-      const child = this.start(executable, args, signal);
+      const child = this.start(executable, args, options);
       const lines: string[] = [];
       child.stdin.end();
       for (const input of [child.stdout, child.stderr]) {
         createInterface({ input }).on("line", (line) => {
           if (!line.trim()) return;
           lines.push(line);
-          onLine?.(line);
+          options.onLine?.(line);
         });
       }
       child.on("error", reject);
@@ -76,9 +87,14 @@ export function executableName(name: string): string {
 export function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
   } catch {
     return false;
+  }
+  try {
+    return statSync(file).isFile();
+  } catch {
+    // On Windows, Python from the Store or the Install Manager is an alias that runs, but cannot be examined.
+    return true;
   }
 }
 

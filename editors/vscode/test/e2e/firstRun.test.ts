@@ -16,8 +16,19 @@ const { home, storage } = editor.host;
 const folder = copyFixture(editor);
 const marker = path.join(home, "the-workspace-ran");
 
+/** A stand-in for Python, in whose environments pip and the server are the given shell commands. */
+function writePython(file: string, version: string, pip: string, server = ""): string {
+  mkdirSync(`${file}-bin`);
+  writeScript(`${file}-bin/python`, pip);
+  writeScript(`${file}-bin/concept-search`, server);
+  return writeScript(
+    file,
+    `if [ "$3" = venv ]; then cp -R "${file}-bin" "$4/bin"; else echo python ${version} True; fi`,
+  );
+}
+
 before(async () => {
-  for (const each of [`${folder}/bin`, `${folder}/.vscode`, `${home}/notes`]) mkdirSync(each);
+  for (const each of [`${folder}/bin`, `${folder}/.vscode`, `${home}/notes`, `${home}/bin`]) mkdirSync(each);
   writeFileSync(`${home}/notes/notes.txt`, "No Java here.\n");
   for (const name of ["concept-search", "python3"]) writeScript(`${folder}/bin/${name}`, `touch "${marker}"`);
   for (const name of ["pip", "venv", "numpy", "sitecustomize"])
@@ -30,9 +41,11 @@ before(async () => {
     "conceptSearch.jdk": writeJdk(`${folder}/planted-jdk`),
   };
   writeFileSync(`${folder}/.vscode/settings.json`, JSON.stringify(workspaceSettings));
+  writePython(`${home}/bin/python3`, "3 15", "echo No matching distribution found for onnxruntime; exit 1");
+  writeScript(`${home}/bin/python`, `exec "${execFileSync("which", ["python3"]).toString().trim()}" "$@"`);
   await editor.start(`${home}/notes`, {
     untrusted: true,
-    env: { PATH: `${pathWithoutServer()}:${folder}/bin` },
+    env: { PATH: `${home}/bin:${pathWithoutServer()}:${folder}/bin` },
     settings: {
       "conceptSearch.pythonPath": writeScript(`${home}/old-python`, "echo python 3 9 True"),
       "conceptSearch.libraries": ["planted-sources.jar", writeArchive(`${home}/own-sources.jar`, "vendor")],
@@ -56,26 +69,42 @@ scenario(editor, "a Python that is too old gives one message that says what to d
   await editor.openFolder(folder);
   await editor.notifications.getByRole("button", { name: "Set Up" }).click();
   await editor.notifications
-    .filter({ hasText: /needs Python 3.11 or later, but .* is Python 3.9\. Install it/ })
+    .filter({ hasText: /needs Python 3.11 to 3.14, but .* is Python 3.9\. Install it/ })
     .waitFor();
   await editor.waitForStatus(/not set up/);
-  assert.equal(await editor.notifications.count(), 1);
+  await until(async () => assert.equal(await editor.notifications.count(), 1));
   assert.deepEqual(editor.host.servers(), []);
 });
 
-scenario(editor, "one click sets the server up from the carried wheel", async () => {
-  editor.host.configure({ "conceptSearch.pythonPath": undefined });
+scenario(editor, "a server that is installed but cannot load gives its own message", async () => {
+  const server = `echo "concept-search: install the Visual C++ runtime" >&2; exit 2`;
+  editor.host.configure({ "conceptSearch.pythonPath": writePython(`${home}/python`, "3 13", "", server) });
   await editor.notifications.getByRole("button", { name: "Set Up" }).click();
-  await editor.notifications.filter({ hasText: "Setting up Concept Search" }).waitFor();
-  await editor.waitUntilIndexed(SET_UP_TIMEOUT_MS);
-  await editor.search("give the money back to the customer", "Invoice.refundPayment");
-  await editor.press("Enter");
-  await editor.expectCursor("Invoice.java", "Ln 18, Col 23 (13 selected)");
-  assert.deepEqual(
-    editor.host.servers().map((server) => server.executable),
-    environments().map((name) => `${storage}/${name}/bin/concept-search`),
-  );
+  await editor.notifications.filter({ hasText: "cannot run: install the Visual C++ runtime" }).waitFor();
+  await editor.waitForStatus(/not set up/);
+  assert.deepEqual(environments(), []);
+  // VS Code would hide the next offer if it followed these notifications at once.
+  await editor.notifications.filter({ hasText: "Setting up Concept Search" }).waitFor({ state: "hidden" });
 });
+
+scenario(
+  editor,
+  "one click sets the server up from the carried wheel, with the first Python that can",
+  async () => {
+    editor.host.configure({ "conceptSearch.pythonPath": undefined });
+    await editor.notifications.getByRole("button", { name: "Set Up" }).click();
+    await editor.notifications.filter({ hasText: "Setting up Concept Search" }).waitFor();
+    await editor.waitUntilIndexed(SET_UP_TIMEOUT_MS);
+    assert.match(editor.host.log(), /with Python 3\.15.*No matching distribution.*with Python 3\./s);
+    await editor.search("give the money back to the customer", "Invoice.refundPayment");
+    await editor.press("Enter");
+    await editor.expectCursor("Invoice.java", "Ln 18, Col 23 (13 selected)");
+    assert.deepEqual(
+      editor.host.servers().map((server) => server.executable),
+      environments().map((name) => `${storage}/${name}/bin/concept-search`),
+    );
+  },
+);
 
 scenario(editor, "an environment from another wheel is replaced without a question", async () => {
   const [old = ""] = environments();

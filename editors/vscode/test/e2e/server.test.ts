@@ -55,7 +55,7 @@ scenario(
         "echo 'no module named x' >&2; exit 3",
       ),
     });
-    await editor.waitForStatus(/did not start \(exit code 3\)/);
+    await editor.waitForStatus(/did not start \(exit code 3\): no module named x/);
     await editor.notifications.filter({ hasText: "did not start" }).waitFor();
     assert.equal(await editor.notifications.count(), 1);
     await until(() => assert.match(editor.host.log(), /no module named x/));

@@ -1,6 +1,6 @@
 /** Finding and running programs. The stand-ins are shell scripts, so these need a POSIX system. */
 import assert from "node:assert/strict";
-import {
+import fs, {
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -15,7 +15,7 @@ import * as path from "node:path";
 import { afterEach, beforeEach, test } from "node:test";
 import { Environments } from "../../src/server/environments";
 import { configuredExecutable, Launcher } from "../../src/server/launcher";
-import { findPython } from "../../src/server/python";
+import { LoadError, withSomePython } from "../../src/server/python";
 
 let root: string;
 beforeEach(() => (root = realpathSync(mkdtempSync(path.join(tmpdir(), "concept search ")))));
@@ -65,24 +65,81 @@ test("a configured executable must be absolute and real", () => {
   assert.throws(() => configuredExecutable("serverPath", root), /not an executable file/);
 });
 
+test("a Windows alias is found, although stat fails on it", (context) => {
+  const alias = script("WindowsApps/python");
+  context.mock.method(fs, "statSync", () => {
+    throw Object.assign(new Error("permission denied"), { code: "EACCES" });
+  });
+  assert.equal(launcher(`${root}/empty`, `${root}/WindowsApps`).find("python"), alias);
+  assert.equal(configuredExecutable("pythonPath", alias), alias);
+});
+
+/** The versions that are tried, when `failures` says which ones fail. */
+async function tried(failures: Record<string, Error> = {}, configured = ""): Promise<string[]> {
+  const versions: string[] = [];
+  await withSomePython(launcher(`${root}/bin`), configured, new AbortController().signal, ({ version }) => {
+    versions.push(version);
+    return failures[version] ? Promise.reject(failures[version]) : Promise.resolve();
+  });
+  return versions;
+}
+
 test("an old or broken Python is passed over for a good one", async () => {
   script("bin/python3", "echo python 3 10 True");
   script("bin/python", "exit 9");
-  const good = script("bin/python3.12", 'test "$1" = -I && echo python 3 12 True');
-  assert.equal(await findPython(launcher(`${root}/bin`), ""), good);
+  script("bin/python3.12", 'test "$1" = -I && echo python 3 12 True');
+  assert.deepEqual(await tried(), ["3.12"]);
+});
+
+test("when a Python cannot install the server the next is tried, and none twice", async () => {
+  for (const name of ["python3", "python"]) script(`bin/${name}`, "echo python 3 15 True /usr");
+  // Windows' launcher, which alone knows of the other versions.
+  script("bin/py", 'case "$1" in -3.13|-3.12) echo python 3 ${1#-3.} True;; *) exit 103;; esac');
+  assert.deepEqual(await tried({ "3.15": new Error("no wheel") }), ["3.15", "3.13"]);
+});
+
+test("when none can, the message has each one's reason", async () => {
+  script("bin/python3", "echo python 3 15 True");
+  script("bin/python3.13", "echo python 3 13 True");
+  const failures = { "3.15": new Error("no wheel"), "3.13": new Error("no index") };
+  await assert.rejects(tried(failures), /3\.15 \(no wheel\).*3\.13 \(no index\).*package index/);
+  await assert.rejects(
+    tried({ ...failures, "3.13": new LoadError("install the Visual C++ runtime") }),
+    /the server cannot run: install the Visual C\+\+ runtime/,
+  );
+});
+
+test("a configured Python is the only one that is tried", async () => {
+  script("bin/python3", "echo python 3 13 True");
+  await assert.rejects(
+    tried({ "3.15": new Error("no wheel") }, script("mine", "echo python 3 15 True")),
+    /no wheel/,
+  );
+});
+
+test("a cancelled set-up tries no other Python", async () => {
+  script("bin/python3", "echo python 3 14 True");
+  script("bin/python3.13", "echo python 3 13 True");
+  const abort = new AbortController();
+  const cancelled = withSomePython(launcher(`${root}/bin`), "", abort.signal, ({ version }) => {
+    abort.abort();
+    return version === "3.14" ? Promise.reject(new Error("killed")) : Promise.resolve();
+  });
+  await assert.rejects(cancelled, { name: "AbortError" });
 });
 
 test("each lack of Python has its own message", async () => {
-  await assert.rejects(findPython(launcher(), ""), /there is no Python on PATH\. Install it/);
-  await assert.rejects(findPython(launcher(), script("old", "echo python 3 8 True")), /old is Python 3\.8/);
-  await assert.rejects(findPython(launcher(), script("bare", "echo python 3 11 False")), /python3-venv/);
+  await assert.rejects(tried(), /there is no Python on PATH\. Install it/);
+  await assert.rejects(tried({}, script("old", "echo python 3 8 True")), /old is Python 3\.8/);
+  await assert.rejects(tried({}, script("bare", "echo python 3 11 False")), /python3-venv/);
 });
 
 /** Makes an "environment" whose Python does what `pip` says. */
-function install(sha256: string, pip = "", signal?: AbortSignal): Promise<void> {
+function install(sha256: string, pip = "", signal?: AbortSignal, server = ""): Promise<void> {
   script("template/bin/python", pip);
-  script("template/bin/concept-search");
-  const python = script("python", `cp -R "${root}/template/bin" "$4"`);
+  script("template/bin/concept-search", server);
+  const executable = script("python", `cp -R "${root}/template/bin" "$4"`);
+  const python = { executable, args: [], version: "3.13" };
   return environments(sha256).install(launcher("/bin", "/usr/bin"), python, { signal });
 }
 
@@ -134,6 +191,15 @@ test("a failed or cancelled set-up leaves the working environment alone", async 
   );
   await assert.rejects(install("one", "exec sleep 60", AbortSignal.timeout(300)), { name: "AbortError" });
   assert.deepEqual(readdirSync(`${root}/storage`), before);
+});
+
+test("a server that cannot load fails the set-up with its own message", async () => {
+  const server = "echo 'concept-search: install the Visual C++ runtime' >&2; exit 2";
+  await assert.rejects(
+    install("one", "", undefined, server),
+    new LoadError("install the Visual C++ runtime"),
+  );
+  assert.deepEqual(readdirSync(`${root}/storage`), []);
 });
 
 test("an environment whose Python is gone is not used", async () => {
