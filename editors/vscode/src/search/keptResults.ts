@@ -17,6 +17,7 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
   private kept?: { question: Question; answer: Answer };
   private results: Result[] = [];
+  private searches = 0;
   private snapshots = new Snapshots([]);
 
   constructor(
@@ -25,6 +26,7 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
   ) {}
 
   async show(question: Question, answer: Answer): Promise<void> {
+    this.searches++;
     this.kept = { question, answer };
     const places = "uri" in question ? [question, ...answer.results] : answer.results;
     this.snapshots = new Snapshots(places.map(({ uri }) => vscode.Uri.parse(uri)));
@@ -92,6 +94,8 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
     const owner = [result.container, result.library && shortArtifact(result.library)]
       .filter(Boolean)
       .join(" in ");
+    // Without an id, a result would inherit the selection of an earlier search's result of that name.
+    item.id = `${this.searches}:${this.kept?.answer.results.indexOf(result) ?? 0}`;
     item.description = plain(withWhy(owner || place(result, "short"), result));
     item.contextValue = hasGraph(result) ? "hasGraph" : undefined;
     item.iconPath = kindIcon(result);

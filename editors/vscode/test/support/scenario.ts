@@ -34,7 +34,9 @@ export function scenario(editor: Editor, name: string, steps: () => Promise<void
       // So that the next test does not fail for the same reason.
       await editor.press("Escape");
       await editor.input.waitFor({ state: "hidden" });
+      const hasEdits = (await editor.page.locator(".tab.dirty").count()) > 0;
       await editor.run("View: Close All Editors");
+      if (hasEdits) await editor.page.getByRole("button", { name: "Don't Save" }).click();
       throw error;
     }
   });
