@@ -47,8 +47,8 @@ export function filterButtons(query: string, file: vscode.Uri | undefined): Prom
   ];
 }
 
+/** Absolute, because a relative folder would also match in another root or module. */
 function folderOf(file: vscode.Uri): string | undefined {
   if (!vscode.workspace.getWorkspaceFolder(file)) return undefined;
-  const folder = path.posix.dirname(vscode.workspace.asRelativePath(file, false));
-  return folder === "." ? undefined : folder;
+  return path.dirname(file.fsPath).replaceAll(path.sep, "/");
 }

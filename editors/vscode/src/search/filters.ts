@@ -35,9 +35,9 @@ export function withScope(query: string, scope: Scope | undefined): string {
   return toggled ? toggleFilter(query, `scope:${toggled}`) : query;
 }
 
-/** For a folder given from the workspace's root, with `/`. */
+/** For an absolute folder, written with `/`. */
 export function folderFilter(folder: string): string {
-  return /\s/.test(folder) ? `path:"/${folder}/"` : `path:/${folder}/`;
+  return /\s/.test(folder) ? `path:"${folder}/"` : `path:${folder}/`;
 }
 
 function tokens(query: string): string[] {

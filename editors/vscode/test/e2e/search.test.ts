@@ -93,7 +93,7 @@ scenario(editor, "buttons switch filters, and a bad filter is explained", async 
   await editor.page.getByLabel("Turn Off: Only Types").click();
   await editor.page.getByLabel("Leave Out Tests").click();
   await editor.page.getByLabel("Only This File's Folder").click();
-  const query = `path:/src/main/java/shop/net/ tests:no ${TAX}`;
+  const query = `path:${folder}/src/main/java/shop/net/ tests:no ${TAX}`;
   const shown = await expectServerOrder(query);
   assert.ok(shown.every((label) => label.startsWith("Fetcher")));
   await editor.page.keyboard.type(" due");

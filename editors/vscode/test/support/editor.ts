@@ -45,7 +45,8 @@ export class Editor {
   }
 
   async openFolder(folder: string): Promise<void> {
-    await this.page.goto(`${this.address}/?folder=${encodeURIComponent(folder)}`);
+    const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+    await this.page.goto(`${this.address}/?${kind}=${encodeURIComponent(folder)}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
   }
 

@@ -31,8 +31,8 @@ test("a filter inside quotes is only text", () => {
 });
 
 test("a folder with a space is one filter", () => {
-  const filter = folderFilter("my code/net");
-  assert.equal(filter, 'path:"/my code/net/"');
+  const filter = folderFilter("C:/my code/net");
+  assert.equal(filter, 'path:"C:/my code/net/"');
   assert.equal(toggleFilter(toggleFilter("retry", filter), filter), "retry");
 });
 
