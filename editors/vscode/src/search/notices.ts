@@ -29,11 +29,14 @@ export function emptyRow(question: Question, { complete, filesTotal }: Answer): 
 }
 
 /** Puts an answer's note under the box. Older versions of VS Code have no place there, and get a row to list. */
-export function showNote(picker: object, note: string): Row[] {
-  if (!("prompt" in picker)) return note ? [librariesRow(sentence(note))] : [];
-  const prompt = note
-    ? `${plain(sentence(oneLine(note)))} [Show Libraries](command:${SHOW_LIBRARIES})`
-    : undefined;
+export function showNote(picker: object, note: string, question?: Question): Row[] {
+  const scope = question && scopeOf(question);
+  // Other notes are about the query, such as a filter that was taken for text.
+  const hasLibraries = scope === "libraries" || scope === "all";
+  const text = sentence(oneLine(note));
+  if (!("prompt" in picker)) return note ? [hasLibraries ? librariesRow(text) : noticeRow("info", text)] : [];
+  const link = hasLibraries ? ` [Show Libraries](command:${SHOW_LIBRARIES})` : "";
+  const prompt = note ? plain(text) + link : undefined;
   if (picker.prompt !== prompt) picker.prompt = prompt;
   return [];
 }

@@ -178,7 +178,7 @@ export class Picker {
 
   private list(rows: Row[], answer?: Answer): void {
     this.listed = answer;
-    this.input.items = [...rows, ...showNote(this.input, answer?.note ?? "")];
+    this.input.items = [...rows, ...showNote(this.input, answer?.note ?? "", this.query?.question)];
   }
 
   private showTitle(): void {

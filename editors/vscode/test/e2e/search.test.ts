@@ -99,8 +99,9 @@ scenario(editor, "buttons switch filters, and a bad filter is explained", async 
   await editor.page.keyboard.type(" due");
   assert.equal(await editor.input.inputValue(), `${query} due`);
   await editor.input.fill("tax kind:$(zap)");
-  await until(async () => assert.match((await editor.labels()).join(), /^Unknown kind:\$\u200b\(zap\); use/));
-  assert.equal(await editor.rows.locator(".codicon-zap").count(), 0);
+  const note = editor.page.locator(".quick-input-message", { hasText: /kind:\$\u200b\(zap\)/ });
+  await note.waitFor();
+  assert.equal(await note.locator("a, .codicon-zap").count(), 0);
   await editor.closePicker();
 });
 

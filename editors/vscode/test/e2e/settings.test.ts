@@ -41,14 +41,14 @@ scenario(editor, "excludes and the model take effect without a reload", async ()
   editor.host.configure({ "conceptSearch.model": path.join(folder, "no-such-model") });
   await editor.waitForStatus(/error.*no-such-model/s);
   await editor.openPicker();
-  await editor.input.fill("tax path:billing");
+  await editor.input.fill("path:src/main kind:class invoice or page fetcher");
   await editor.rows.filter({ hasText: "no-such-model" }).waitFor();
   editor.host.configure({
     "conceptSearch.model": undefined,
     "conceptSearch.exclude": ["billing/"],
     "conceptSearch.workers": 1,
   });
-  await until(async () => assert.deepEqual(await editor.labels(), ["No results"]));
+  await until(async () => assert.deepEqual(await editor.labels(), ["Fetcher"]));
   await editor.closePicker();
   editor.host.configure({ "conceptSearch.exclude": undefined });
   await until(async () => {
