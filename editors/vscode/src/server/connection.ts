@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { log } from "../log";
-import type { Status } from "../protocol";
+import type { Settings, Status } from "../protocol";
 import { Client } from "./client";
 
 const START_TIMEOUT_MS = 120_000;
@@ -13,17 +13,22 @@ export class Connection {
   readonly client: Client;
   /** Says how the process ended. */
   readonly ended: Promise<string>;
+  private lastLine = "";
 
   constructor(
     private readonly child: ChildProcessWithoutNullStreams,
+    settings: Settings,
     onStatus: (status: Status) => void,
   ) {
-    createInterface({ input: child.stderr }).on("line", (line) => log.info(line));
+    createInterface({ input: child.stderr }).on("line", (line) => {
+      log.info(line);
+      this.lastLine = line.trim() || this.lastLine;
+    });
     this.ended = new Promise((resolve) => {
       child.on("error", (error) => resolve(error.message));
       child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code ?? 0}`));
     });
-    this.client = new Client(child.stdout, child.stdin);
+    this.client = new Client(child.stdout, child.stdin, settings);
     this.client.onNotification("conceptSearch/status", onStatus);
   }
 
@@ -40,7 +45,9 @@ export class Connection {
     ]);
     if (fault === undefined) return;
     await this.stop();
-    throw new Error(`${this.child.spawnfile} did not start (${fault}). The log has its output.`);
+    // A server that cannot load says why in its last line.
+    const said = this.lastLine && `: ${this.lastLine}`;
+    throw new Error(`${this.child.spawnfile} did not start (${fault})${said}`);
   }
 
   async stop(): Promise<string> {

@@ -45,7 +45,8 @@ export class Editor {
   }
 
   async openFolder(folder: string): Promise<void> {
-    await this.page.goto(`${this.address}/?folder=${encodeURIComponent(folder)}`);
+    const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+    await this.page.goto(`${this.address}/?${kind}=${encodeURIComponent(folder)}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
   }
 
@@ -170,6 +171,21 @@ export class Editor {
     await this.expectActiveTab(file);
     const shown = this.page.locator('[id="status.editor.selection"]');
     await until(async () => assert.equal((await shown.innerText()).trim(), position));
+  }
+
+  async expectNoEdits(): Promise<void> {
+    assert.equal(await this.page.locator(".tabs-container .tab.dirty").count(), 0);
+  }
+
+  async closeWithoutSaving(): Promise<void> {
+    await this.run("View: Close Editor");
+    await this.page.getByRole("button", { name: "Don't Save" }).click();
+    await this.page.locator(".tabs-container .tab.dirty").waitFor({ state: "hidden" });
+  }
+
+  /** Waits until the editor in view shows the text. */
+  async expectText(text: string): Promise<void> {
+    await this.page.locator(".editor-instance .view-lines").getByText(text).first().waitFor();
   }
 
   async screenshot(name: string): Promise<void> {
