@@ -127,7 +127,7 @@ class _Builder:
             b"".join(others),
         )
         self._names.add(d.name)
-        where, identifiers = (d.start, d.name_start, d.end), " ".join(dict.fromkeys(body))
+        where, identifiers = (d.start, d.name_start, d.name_end, d.end), " ".join(dict.fromkeys(body))
         return Entry(
             d.name, d.container, d.signature, summary, *where, d.calls, messages, identifiers, len(d.doc)
         )

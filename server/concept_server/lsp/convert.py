@@ -48,7 +48,7 @@ class Converter:
         }
 
     def symbol(self, result: Result) -> types.SymbolInformation:
-        start, end = (types.Position(**p) for p in self._name_range(result.name_start, result.name).values())
+        start, end = (types.Position(**p) for p in self._range(result.name_start, result.name_end).values())
         location = types.Location(self._uri(result), types.Range(start, end))
         return types.SymbolInformation(
             location, result.name, _SYMBOL_KINDS[result.kind], container_name=result.container or None
@@ -79,8 +79,8 @@ class Converter:
     def _result(self, result: Result) -> Json:
         return {
             "uri": self._uri(result),
-            "range": {"start": self._position(result.start), "end": self._position(result.end)},
-            "selectionRange": self._name_range(result.name_start, result.name),
+            "range": self._range(result.start, result.end),
+            "selectionRange": self._range(result.name_start, result.name_end),
             **result.as_json(),
         }
 
@@ -93,4 +93,7 @@ class Converter:
     def _name_range(self, start: Position, name: str) -> Json:
         utf8, utf16 = len(name.encode()), len(name.encode("utf-16-le")) // 2
         end = Position(start.line, start.utf8 + utf8, start.utf16 + utf16, start.utf32 + len(name))
+        return self._range(start, end)
+
+    def _range(self, start: Position, end: Position) -> Json:
         return {"start": self._position(start), "end": self._position(end)}

@@ -53,6 +53,7 @@ class Result:
     summary: str
     start: Position
     name_start: Position
+    name_end: Position
     end: Position
     score: float
     """From 0 to 1: the ranker's belief that this is the answer, or the likeness of similar code."""
@@ -121,7 +122,7 @@ def describe(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> list[R
     ):
         what, where = (
             (e.name, e.container, KINDS[kind], e.signature, e.summary),
-            (e.start, e.name_start, e.end),
+            (e.start, e.name_start, e.name_end, e.end),
         )
         results.append(Result(*snapshot.location(row), *what, *where, score, bool(snapshot.internal[row])))
     return results

@@ -54,6 +54,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     summary: str
     start: Position
     name_start: Position
+    name_end: Position
     end: Position
     calls: list[str]
     messages: list[str]
