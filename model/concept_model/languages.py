@@ -14,3 +14,8 @@ ANY_LANGUAGE = " or ".join(LANGUAGES)
 
 def language_of(path: str | PurePath) -> Language | None:
     return _BY_SUFFIX.get("." + str(path).rpartition(".")[2])
+
+
+def language_of_source(path: str | PurePath) -> Language:
+    """For a path that is known to end in one of `SUFFIXES`."""
+    return _BY_SUFFIX["." + str(path).rpartition(".")[2]]

@@ -10,6 +10,8 @@ from workspaces import ARCHIVE, REDIRECTS, SHOP, contents, indexed, many_fields,
 
 from concept_server.indexing import collection
 from concept_server.store.cache import cache_folder, workspace_folder
+from concept_server.store.segment import Segment
+from concept_server.store.texts import unpack
 from concept_server.store.vector_store import VectorStore
 
 SECRET = 'class Keys { /** Opens xyzzyvault. */ String key = "hunter plughsecret token"; }'
@@ -30,7 +32,14 @@ def read(monkeypatch: pytest.MonkeyPatch) -> list[str]:
 
 
 def stored(cache: Path) -> bytes:
-    return b"".join(file.read_bytes() for file in cache.rglob("*") if file.is_file())
+    """Every file, and the source texts that segments hold in packed form."""
+    found = [file.read_bytes() for file in cache.rglob("*") if file.is_file()]
+    for file in cache_folder().rglob("*.segment"):
+        with file.open("rb") as opened:
+            segment = Segment.read(opened, file.stem)
+        assert len(segment.texts) == sum(each.text_bytes for each in segment.files)
+        found += [unpack(segment.packed_text(number)) for number in range(len(segment.files))]
+    return b"".join(found)
 
 
 def test_other_excludes_delete_nothing_that_an_editor_needs(shop: Path, read: list[str]) -> None:

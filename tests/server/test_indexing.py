@@ -117,7 +117,7 @@ def test_a_file_that_vanishes_or_changes_while_it_is_indexed(shop: Path) -> None
     run_jobs(workspace, Stage.FILES)
     write(shop, {FETCHER: java_class("Fetcher", "rewritten")})
     run_jobs(workspace, Stage.ALL)
-    assert service.ask("rewritten").complete
+    assert refreshed(service).ask("rewritten").complete
     assert contents(service) == contents(indexed(shop))
 
 

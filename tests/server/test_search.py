@@ -8,7 +8,6 @@ import pytest
 from workspaces import ARCHIVE, FETCHER, REDIRECTS, SHOP, Searcher, indexed, names, write
 
 from concept_model.java import JAVA
-from concept_server.files.versions import FileVersion
 from concept_server.indexing.traits import file_traits
 from concept_server.search import pipeline
 from concept_server.search.query import QueryError
@@ -137,10 +136,3 @@ def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
         "Csv.java": "class Csv { String commaJoin(List words) {} }",
     }
     assert "commaJoin" in names(indexed(write(tmp_path, files)), "join the words with commas")[:10]
-
-
-def test_a_file_that_reads_differently_under_the_same_stamp_is_indexed_again(tmp_path, monkeypatch) -> None:
-    monkeypatch.setattr(FileVersion, "of", lambda *_: FileVersion(1))
-    Searcher([write(tmp_path, {"A.java": "class A { void before() {} }"})]).read()
-    write(tmp_path, {"A.java": "class A { void after() {} }"})
-    assert names(indexed(tmp_path), "kind:method after") == ["after"]

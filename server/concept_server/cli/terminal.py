@@ -1,11 +1,9 @@
 """What people read in a terminal."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from concept_model.graph import ConceptGraph
-from concept_model.source import SourceError
 from concept_server.cli.text import inert, styled
 from concept_server.service import LibraryList, Omissions, Report, Result, by_command
 
@@ -85,11 +83,8 @@ def _preview(result: Result) -> list[str]:
     """The Javadoc's first sentence or, without one, the first lines of the body."""
     if result.summary:
         return [result.summary]
-    with suppress(SourceError):
-        lines = result.source.text(result.origin).split("\n")
-        body = "\n".join(lines[result.name_start.line : result.end.line + 1]).partition("{")[2]
-        return [line.strip() for line in body.split("\n") if line.strip("{}; \t\f")][:_PREVIEW_LINES]
-    return []
+    body = result.text.between(result.name_end, result.end).decode(errors="replace").partition("{")[2]
+    return [line.strip() for line in body.split("\n") if line.strip("{}; \t\f")][:_PREVIEW_LINES]
 
 
 def _cut(text: str, width: int) -> str:

@@ -147,13 +147,10 @@ class Buffers:
             return None
 
         def finish(records: dict[int, bytes]) -> None:
-            view.fill(rows, records)
+            view.fill_for_good(rows, records)
             buffer.is_busy = False
 
-        sources = [Source(path, FileVersion(0), buffer.text_of_view)]
-        return Job(
-            partial(embedding.embed, self._bundle, index.origin, sources, set(view.keys(rows))), finish, True
-        )
+        return Job(embedding.work_for(self._bundle, view, rows), finish, True)
 
 
 def _is_on_disk(file: Path, buffer: _Buffer) -> bool:

@@ -7,7 +7,7 @@ import xxhash
 from concept_model.comments import first_sentence
 from concept_model.declarations import Declaration, ParsedFile
 from concept_model.kinds import CALLABLE_KINDS, KINDS, owner_of
-from concept_model.languages import LANGUAGES
+from concept_model.languages import LANGUAGES, language_of_source
 from concept_model.source import SourceError, UnreadableError
 from concept_model.words import tokens
 from concept_server.indexing import usage
@@ -24,6 +24,7 @@ from concept_server.store.postings import POSTING, Postings, run_starts
 from concept_server.store.segment import ROW, Entry, File, Segment
 from concept_server.store.sources import Origin, Source
 from concept_server.store.terms import FIELD_LENGTHS, FIELD_WEIGHTS, Field
+from concept_server.store.texts import pack
 from concept_server.store.traits import Trait
 
 _K1, _B = 1.5, 0.6
@@ -43,22 +44,24 @@ def build_segment(origin: Origin, sources: list[Source]) -> Segment:
     builder = _Builder()
     for source in sources:
         raw_path = source.path.encode(errors="surrogateescape")
+        language = language_of_source(source.path)
         try:
             text = source.text(origin)
-            parsed = source.language.parse(text)
+            parsed = language.parse(text)
         except SourceError as error:
             builder.files.append(
                 File(raw_path, source.version, str(error), None, isinstance(error, UnreadableError))
             )
             continue
-        file = File(raw_path, source.version, error_line=parsed.error_line)
+        builder.texts.append(pack(text))
+        file = File(raw_path, source.version, error_line=parsed.error_line, text_bytes=len(builder.texts[-1]))
         if origin.archive:
             builder.add_from_library(file, parsed, text)
         else:
             builder.add(
                 file,
                 parsed,
-                [file_traits(origin.folder, source.path, text, source.language)] * len(parsed.declarations),
+                [file_traits(origin.folder, source.path, text, language)] * len(parsed.declarations),
             )
     return builder.finish()
 
@@ -66,6 +69,7 @@ def build_segment(origin: Origin, sources: list[Source]) -> Segment:
 class _Builder:
     def __init__(self) -> None:
         self.files: list[File] = []
+        self.texts: list[bytes] = []
         self._rows: list[tuple[int, ...]] = []
         self._entries: list[bytes] = []
         self._terms: list[bytes] = []
@@ -147,6 +151,7 @@ class _Builder:
             np.frombuffer(b"".join(self._entries), np.uint8),
             _invert(self._terms),
             " ".join(word for word in spellings if 3 < len(word) < 80).encode(),
+            np.frombuffer(b"".join(self.texts), np.uint8),
         )
 
 

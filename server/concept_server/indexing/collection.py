@@ -3,7 +3,7 @@
 A collection only says what its next job is. One thread runs those jobs, while others may search it.
 """
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from concept_model.bundle import Bundle
-from concept_model.errors import UserError
 from concept_server.indexing import embedding
 from concept_server.indexing.builder import build_segment
 from concept_server.indexing.embedding import Rows
@@ -25,7 +24,6 @@ from concept_server.store.stored_index import StoredIndex
 from concept_server.store.vector_store import VectorStore
 from concept_server.store.views import SegmentView
 
-_MAX_PASSES = 5
 _BYTES_A_JOB = 1_000_000
 # Less work than this is done sooner than a process starts.
 _MIN_BYTES_FOR_WORKERS = 1_500_000
@@ -59,7 +57,6 @@ class Collection:
         self._urgent: deque[Rows] = deque(maxlen=16)
         self._being_embedded: set[int] = set()
         self._has_new_vectors = False
-        self._passes: Counter[str] = Counter()
 
     @property
     def views(self) -> list[SegmentView]:
@@ -105,7 +102,7 @@ class Collection:
     def notice_change(self, is_certain: bool = True) -> None:
         """After a certain change, answers count as incomplete until the disk has been read again."""
         self._changes += is_certain
-        self._needs_scan, self.is_stalled, self._passes = True, False, Counter()
+        self._needs_scan, self.is_stalled = True, False
 
     def may_have_changed(self) -> bool:
         """In a way that no watcher reports."""
@@ -186,9 +183,7 @@ class Collection:
             # A copy of this code, or another process, may have got there since the last look.
             if len(rows) and len(rows := view.fill(rows, self._store.get(view.keys(rows)))):
                 self._being_embedded.update(view.keys(rows))
-                work = partial(
-                    embedding.embed, self._bundle, view.origin, view.sources(rows), set(view.keys(rows))
-                )
+                work = embedding.work_for(self._bundle, view, rows)
                 return Job(work, partial(self._fill, view, rows), needs_worker)
         is_over = stage == self.wanted and not self._being_embedded and self._has_new_vectors
         return Job(self._end_embedding) if is_over else None
@@ -206,15 +201,7 @@ class Collection:
         self._store.put(records)
         self._being_embedded.difference_update(view.keys(rows))
         self._has_new_vectors = True
-        # What got no vector is no longer in its file.
-        files = np.unique(view.segment.rows["file"][view.fill(rows, records)])
-        if changed := [view.segment.paths[file] for file in files.tolist()]:
-            for index in self.indexes:
-                index.drop(view.segment, changed)
-            self._needs_scan = True
-            self._passes.update(changed)
-            if max(self._passes.values()) >= _MAX_PASSES:
-                raise UserError("the files keep changing; try again when they are at rest")
+        view.fill_for_good(rows, records)
         release_freed_memory()
 
     def _end_embedding(self) -> None:

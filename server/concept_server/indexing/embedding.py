@@ -1,8 +1,8 @@
 """Plans and does the work of giving declarations their vectors."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from concept_model.bundle import Bundle
 from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.inputs import declaration_graph
-from concept_model.source import SourceError
+from concept_model.languages import language_of_source
 from concept_server.indexing.builder import content_key
 from concept_server.store.sketch import sketch
-from concept_server.store.sources import Origin, Source
+from concept_server.store.texts import unpack
 from concept_server.store.traits import UNLIKELY
 from concept_server.store.views import SegmentView
 
@@ -33,14 +33,19 @@ def embedder_for(bundle: Bundle) -> Embedder:
         return _embedders[bundle.fingerprint]
 
 
-def embed(bundle: Bundle, origin: Origin, sources: list[Source], keys: set[int]) -> dict[int, bytes]:
-    """Reads the files again, which costs little beside the model and keeps their text out of the index."""
+def work_for(bundle: Bundle, view: SegmentView, rows: np.ndarray) -> Callable[[], dict[int, bytes]]:
+    files = np.unique(view.segment.rows["file"][rows]).tolist()
+    texts = [(view.segment.paths[file], bytes(view.segment.packed_text(file))) for file in files]
+    return partial(_embed, bundle, texts, set(view.keys(rows)))
+
+
+def _embed(bundle: Bundle, texts: list[tuple[str, bytes]], keys: set[int]) -> dict[int, bytes]:
+    """Parses the files again, which costs little beside the model."""
     wanted = {}
-    for source in sources:
-        with suppress(SourceError):  # it changed since; the next reading reports it
-            for declaration in source.language.parse(source.text(origin)).declarations:
-                if (key := content_key(declaration)) in keys:
-                    wanted[key] = declaration
+    for path, packed in texts:
+        for declaration in language_of_source(path).parse(unpack(packed).decode()).declarations:
+            if (key := content_key(declaration)) in keys:
+                wanted[key] = declaration
     return dict(zip(wanted, _records_of(list(wanted.values()), bundle), strict=True))
 
 

@@ -10,6 +10,7 @@ from concept_model.kinds import KINDS
 from concept_model.source import Position
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.sources import Origin, Source
+from concept_server.store.texts import FileText
 
 ReasonKind = Literal[
     "name", "container", "identifier", "doc", "comment", "string", "message",
@@ -46,6 +47,7 @@ class Reason(NamedTuple):
 class Result:
     origin: Origin
     source: Source
+    text: FileText = field(compare=False, repr=False)
     name: str
     container: str
     kind: str
@@ -124,5 +126,14 @@ def describe(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> list[R
             (e.name, e.container, KINDS[kind], e.signature, e.summary),
             (e.start, e.name_start, e.name_end, e.end),
         )
-        results.append(Result(*snapshot.location(row), *what, *where, score, bool(snapshot.internal[row])))
+        results.append(
+            Result(
+                *snapshot.location(row),
+                snapshot.text(row),
+                *what,
+                *where,
+                score,
+                bool(snapshot.internal[row]),
+            )
+        )
     return results

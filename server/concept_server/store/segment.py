@@ -4,16 +4,20 @@ import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 from uuid import uuid4
 
 import msgspec
 import numpy as np
 
+from concept_model.languages import language_of_source
 from concept_model.source import Position
 from concept_server.files.versions import FileVersion
 from concept_server.store.postings import Postings
 from concept_server.store.terms import word_term
+from concept_server.store.texts import FileText, unpack
+
+_MAX_UNPACKED = 500
 
 ROW = np.dtype(
     [
@@ -39,6 +43,7 @@ class File(msgspec.Struct, frozen=True, array_like=True, gc=False):
     error_line: int | None = None
     was_unreadable: bool = False
     """Whether that reason may have passed."""
+    text_bytes: int = 0
 
     @property
     def path(self) -> str:
@@ -76,6 +81,8 @@ class Segment:
     keywords: Postings
     spellings: bytes
     """Words and names as spelt, between spaces, for correcting typos."""
+    texts: np.ndarray
+    """The packed text of each file, one after another."""
     id: str = field(default_factory=lambda: uuid4().hex)
 
     @cached_property
@@ -101,10 +108,34 @@ class Segment:
             by_length.setdefault(len(word), []).append(word)
         return by_length
 
+    def entry(self, row: int) -> Entry:
+        ends = self.entry_ends
+        return _decode_entry(self.entries.data[ends[row - 1] if row else 0 : ends[row]])
+
     def entries_of(self, rows: np.ndarray) -> list[Entry]:
         data, ends = self.entries.data, self.entry_ends[rows]
         spans = zip((ends - self.rows["entry_bytes"][rows]).tolist(), ends.tolist(), strict=True)
         return [_decode_entry(data[start:end]) for start, end in spans]
+
+    def packed_text(self, file: int) -> memoryview:
+        end = self._text_ends[file]
+        return self.texts.data[end - self.files[file].text_bytes : end]
+
+    def text(self, file: int) -> FileText:
+        if (text := self._unpacked.get(file)) is None:
+            if len(self._unpacked) >= _MAX_UNPACKED:
+                self._unpacked.clear()
+            language = language_of_source(self.paths[file])
+            text = self._unpacked[file] = FileText(unpack(self.packed_text(file)), language)
+        return text
+
+    @cached_property
+    def _text_ends(self) -> list[int]:
+        return list(accumulate(file.text_bytes for file in self.files))
+
+    @cached_property
+    def _unpacked(self) -> dict[int, FileText]:
+        return {}
 
     def write(self, target: io.BufferedIOBase) -> None:
         np.savez(
@@ -112,6 +143,7 @@ class Segment:
             files=np.frombuffer(msgspec.msgpack.encode(self.files), np.uint8),
             rows=self.rows,
             entries=self.entries,
+            texts=self.texts,
             spellings=np.frombuffer(self.spellings, np.uint8),
             **vars(self.keywords),
         )
@@ -122,7 +154,8 @@ class Segment:
         with np.load(source, allow_pickle=False) as arrays:
             files = _decode_files(arrays["files"].data)
             keywords = Postings(arrays["terms"], arrays["starts"], arrays["postings"])
-            return cls(files, arrays["rows"], arrays["entries"], keywords, arrays["spellings"].tobytes(), id)
+            spellings = arrays["spellings"].tobytes()
+            return cls(files, arrays["rows"], arrays["entries"], keywords, spellings, arrays["texts"], id)
 
     @staticmethod
     def read_files(source: io.BufferedIOBase) -> list[File]:
@@ -147,7 +180,15 @@ def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
     words = {
         word for segment, kept in parts for word in _spellings(segment, None if kept.all() else postings)
     }
-    return Segment(files, np.concatenate(rows), np.concatenate(entries), postings, b" ".join(words))
+    texts = b"".join(each.packed_text(file) for each, kept in parts for file in np.flatnonzero(kept).tolist())
+    return Segment(
+        files,
+        np.concatenate(rows),
+        np.concatenate(entries),
+        postings,
+        b" ".join(words),
+        np.frombuffer(texts, np.uint8),
+    )
 
 
 def _spellings(segment: Segment, still_in: Postings | None) -> Iterable[bytes]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from concept_model.vectors import cosines, shared_signs, signs
 from concept_server.store import sketch
 from concept_server.store.segment import ROW, Entry
 from concept_server.store.sources import Origin, Source
+from concept_server.store.texts import FileText
 from concept_server.store.traits import Trait
 from concept_server.store.views import SegmentView
 
@@ -28,6 +29,8 @@ class Hits(NamedTuple):
 class Snapshot:
     def __init__(self, views: list[SegmentView], spellings: Mapping[Path, Path] | None = None) -> None:
         self.views = views
+        self.derived: dict[Any, Any] = {}
+        """Whatever was worked out from this snapshot, kept for as long as it is."""
         self.spellings = spellings or {}
         """From each root as the user wrote it, perhaps through a symbolic link, to its real path."""
         self._starts = np.cumsum([0, *(len(view.segment.rows) for view in views)])
@@ -72,10 +75,30 @@ class Snapshot:
         return Snapshot([replace(view, vectors=replace(view.vectors, ready=mask)) for view, mask in pairs])
 
     def location(self, row: int) -> tuple[Origin, Source]:
-        number = bisect_right(self._first_rows, row) - 1
-        view = self.views[number]
-        file = view.segment.files[self.columns["file"][row] - self._file_starts[number]]
+        view, number = self._file_of(row)
+        file = view.segment.files[number]
         return view.origin, Source(file.path, file.version)
+
+    def text(self, row: int) -> FileText:
+        """Of the row's file."""
+        view, number = self._file_of(row)
+        return view.segment.text(number)
+
+    def entry(self, row: int) -> Entry:
+        number = bisect_right(self._first_rows, row) - 1
+        return self.views[number].segment.entry(row - self._first_rows[number])
+
+    def rows_of_file(self, file: int) -> range:
+        """A file's rows lie together, in the order of their names."""
+        return range(self._file_ends[file] - self.file_sizes[file], self._file_ends[file])
+
+    @cached_property
+    def _file_ends(self) -> np.ndarray:
+        return self.file_sizes.cumsum()
+
+    def _file_of(self, row: int) -> tuple[SegmentView, int]:
+        number = bisect_right(self._first_rows, row) - 1
+        return self.views[number], int(self.columns["file"][row] - self._file_starts[number])
 
     def rows_in(self, file: Path) -> np.ndarray:
         each = zip(self.views, self._first_rows, strict=False)

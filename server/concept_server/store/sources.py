@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from concept_model.language import Language
-from concept_model.languages import language_of
 from concept_model.source import SourceError, UnreadableError, decode_source, editor_source, read_source
 from concept_server.files.archive import read_entry
 from concept_server.files.versions import FileVersion
@@ -36,12 +34,6 @@ class Source(NamedTuple):
     path: str
     version: FileVersion
     unsaved_text: str | None = None
-
-    @property
-    def language(self) -> Language:
-        language = language_of(self.path)
-        assert language, "only source files are indexed"
-        return language
 
     def text(self, origin: Origin) -> str:
         if self.unsaved_text is not None:

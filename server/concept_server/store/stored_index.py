@@ -111,13 +111,6 @@ class StoredIndex:
                 cache.save(self._vector_file(each.segment.id), each.vectors.write)
                 self._saved_vectors[each.segment.id] = ready
 
-    def drop(self, segment: Segment, paths: list[str]) -> None:
-        """Forgets files that turned out not to hold what was indexed, even if their versions are the same."""
-        for each in self.views:
-            if each.segment is segment and (rest := each.without(paths)) is not each:
-                self.views = [rest if other is each else other for other in self.views]
-                self._replace([rest])
-
     def forget(self) -> None:
         self.views, self._set_aside = [], {}
         for file in cache.listing(self.home, "*"):

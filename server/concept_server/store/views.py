@@ -11,7 +11,7 @@ import numpy as np
 from concept_model.bundle import Manifest
 from concept_server.store import segment
 from concept_server.store.segment import File, Segment
-from concept_server.store.sources import Origin, Source
+from concept_server.store.sources import Origin
 from concept_server.store.traits import Trait
 from concept_server.store.vectors import Vectors
 
@@ -76,10 +76,6 @@ class SegmentView:
     def _live_api_rows(self) -> np.ndarray:
         return self.live_rows & (self.segment.rows["traits"] & Trait.INTERNAL.value == 0)
 
-    def sources(self, rows: np.ndarray) -> list[Source]:
-        files = (self.segment.files[number] for number in np.unique(self.segment.rows["file"][rows]))
-        return [Source(file.path, file.version) for file in files]
-
     def keys(self, rows: np.ndarray) -> list[int]:
         return list(self.segment.rows["key"][rows].tolist())
 
@@ -91,6 +87,10 @@ class SegmentView:
             values = np.frombuffer(b"".join(filter(None, found)), np.int8).reshape(known.sum(), -1)
             self.vectors.put(rows[known], values)
         return rows[~known]
+
+    def fill_for_good(self, rows: np.ndarray, records: dict[int, bytes]) -> None:
+        """A row that a newer parser no longer finds in its text keeps an empty vector."""
+        self.vectors.ready[self.fill(rows, records)] = True
 
     def copy_vectors(self, others: list["SegmentView"], path: str) -> None:
         """From the declarations that other versions of a file have in common with this one."""

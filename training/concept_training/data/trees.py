@@ -10,7 +10,7 @@ from concept_model.bundle import InputForm
 from concept_model.declarations import Declaration
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.languages import language_of
+from concept_model.languages import language_of_source
 from concept_model.source import SourceError
 from concept_server.settings import Settings
 from concept_server.workbench import Trait, file_traits, read_file, scan
@@ -64,8 +64,7 @@ def file_batches(root: Path, labels: Labels, max_files: int) -> Iterator[tuple[l
 def read_tree(job: TreeJob) -> Found:
     found = Found()
     for path in job.paths:
-        language = language_of(path)
-        assert language, "a scan finds only source files"
+        language = language_of_source(path)
         try:
             text = read_file(job.root / path)
             declarations = language.parse(text).declarations

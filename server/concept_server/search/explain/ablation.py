@@ -4,7 +4,6 @@ This runs the model many times, so it is too slow for every keystroke.
 """
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -15,12 +14,12 @@ from concept_model.embedder import Embedder
 from concept_model.graph import ConceptGraph, Edge
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
-from concept_model.source import Position, SourceError
+from concept_model.source import Position
 from concept_model.words import tokens
 from concept_server.search.explain.reasons import spelt_in
 from concept_server.search.results import Reason, Result
 from concept_server.search.retrieve.keywords import STOP_WORDS
-from concept_server.store.sources import Origin, Source
+from concept_server.store.texts import FileText
 
 _MAX_RELATIONS, _MAX_WORDS = 2, 3
 _MAX_WORDS_READ, _MAX_WORDS_TRIED = 48, 5
@@ -30,15 +29,13 @@ def spell_out_results(results: list[Result], query: np.ndarray, embedder: Embedd
     """Without `all_words`, the words behind a meaning are named only where nothing else is."""
 
     @cache
-    def declarations(origin: Origin, source: Source) -> dict[Position, Declaration]:
-        with suppress(SourceError):  # it has just changed
-            return {each.name_start: each for each in source.language.parse(source.text(origin)).declarations}
-        return {}
+    def declarations(text: FileText) -> dict[Position, Declaration]:
+        return {each.name_start: each for each in text.language.parse(text.data.decode()).declarations}
 
     for result in results:
         words = all_words or not any(reason.text for reason in result.reasons)
         wanted = words or Reason("graph") in result.reasons
-        if wanted and (code := declarations(result.origin, result.source).get(result.name_start)):
+        if wanted and (code := declarations(result.text).get(result.name_start)):
             result.reasons = spelt_out(result.reasons, code, query, embedder, words)
 
 
