@@ -55,14 +55,14 @@ class Lexed:
     def within(self, spans: list[Span]) -> tuple[list[str], list[str]]:
         """The comments, and the values of the string literals, that begin inside `spans`."""
         comments, strings = [], []
-        for span in spans:
-            first, last = (bisect_left(self._starts, offset) for offset in span)
+        for span_start, span_end in spans:
+            first, last = bisect_left(self._starts, span_start), bisect_left(self._starts, span_end)
             for start, end in self.spans[first:last]:
                 text = self.source[start:end].decode(errors="replace")
                 if text[0] == "/":
                     comments.append(text)
                 elif text[0] == '"':
-                    strings.append(_ESCAPE.sub(_unescape, text.strip('"')))
+                    strings.append(_ESCAPE.sub(_unescape, _unquoted(text)))
         return comments, strings
 
     def leading_comments(self, offset: int) -> list[str]:
@@ -90,6 +90,11 @@ class Lexed:
 
     def _follows_code(self, offset: int) -> bool:
         return bool(self.bare[max(0, offset - 120) : offset].rpartition(b"\n")[2].strip())
+
+
+def _unquoted(literal: str) -> str:
+    quotes = '"""' if literal.startswith('"""') else '"'
+    return literal.removeprefix(quotes).removesuffix(quotes)
 
 
 def _unescape(escape: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """Builds a file's declarations from the places that a language's parser has found."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from concept_model.comments import comment_text
@@ -33,7 +34,11 @@ class Found:
 class Outline:
     """Takes declarations in the order of their names: `enter`, then `add`, and at the end `finish`."""
 
-    def __init__(self, language: str, lexed: Lexed) -> None:
+    def __init__(self, language: str, lexed: Lexed, calls: list[tuple[int, str]]) -> None:
+        """`calls` has the offset and the name of each call in the file."""
+        calls = sorted(calls)
+        self._call_offsets = [offset for offset, _ in calls]
+        self._call_names = [name for _, name in calls]
         self._language = language
         self._lexed = lexed
         self._declarations: list[Declaration] = []
@@ -51,7 +56,7 @@ class Outline:
             raise SourceError(f"too deep: declarations are nested over {MAX_NESTING} levels")
         return self._declarations[enclosing[-1][1]] if enclosing else None
 
-    def add(self, found: Found, encloses_to: int, calls: list[str]) -> None:
+    def add(self, found: Found, encloses_to: int) -> None:
         """The names before the offset `encloses_to` are those of its members."""
         lexed, parts, body_start = self._lexed, found.parts, found.body_start
         parent = self._enclosing[-1][1] if self._enclosing else -1
@@ -62,7 +67,7 @@ class Outline:
             language=self._language,
             name=found.name,
             kind=found.kind,
-            container=".".join(filter(None, [outer.container, outer.name])) if outer else "",
+            container=f"{outer.container}.{outer.name}".removeprefix(".") if outer else "",
             parent=parent,
             signature=signature if len(signature) <= MAX_SIGNATURE else signature[: MAX_SIGNATURE - 1] + "…",
             modifiers=found.modifiers,
@@ -72,13 +77,17 @@ class Outline:
             strings=strings,
             source=b" ".join([lexed.source[a:b] for a, b in parts]).decode(errors="replace"),
             body=lexed.code(b" ".join([lexed.bare[max(a, body_start) : b] for a, b in parts])),
-            calls=calls,
+            calls=[] if found.kind in TYPE_KINDS else self._calls(body_start, parts[-1][1]),
         )
         self.count_repeated(len(declaration.source) + len(found.doc) + len(found.remark))
         self._enclosing.append((encloses_to, len(self._declarations)))
         self._declarations.append(declaration)
         start, end = found.whole
         self._offsets += start, *found.name_span, min(end, len(lexed.source))
+
+    def _calls(self, start: int, end: int) -> list[str]:
+        first, last = bisect_left(self._call_offsets, start), bisect_left(self._call_offsets, end)
+        return sorted(set(self._call_names[first:last]))
 
     def count_repeated(self, length: int) -> None:
         """Counts text that is read once more, and refuses a file in which that has no end."""

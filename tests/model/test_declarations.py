@@ -183,3 +183,19 @@ def test_concept_text_is_what_the_models_were_trained_on() -> None:
     assert (
         concept_text(named(text, "evictAll")) == " evict all | page cache | drops old pages | max age pages"
     )
+
+
+def test_calls_are_invocations_creations_and_references() -> None:
+    text = """class A {
+        Object made = make();
+        @Note(1) void m() {
+            if (ready()) this.<T>send(new java.util.HashMap<>(), new Outer.Inner(), new int[size]);
+            run(Parser::parse, Row::new, new Task() { @Note(2) void declared() { inner(); } });
+        }
+    }"""
+    assert named(text, "m").calls == ["HashMap", "Inner", "Task", "inner", "parse", "ready", "run", "send"]
+    assert [named(text, name).calls for name in ("A", "made", "declared")] == [[], ["make"], ["inner"]]
+
+
+def test_a_string_keeps_its_last_escaped_quote() -> None:
+    assert named(r'class A { String s = "say \"hi\""; }', "s").strings == ['say "hi"']

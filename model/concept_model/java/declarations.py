@@ -32,12 +32,16 @@ _KIND_OF_NODE = {
     "constant_declaration": "field",
     "enum_constant": "enumConstant",
 }
-_QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
+_DECLARATIONS = " ".join(f"({node})" for node in _KIND_OF_NODE)
+_QUERY = Query(
+    JAVA,
+    f"""[{_DECLARATIONS}] @declaration
+    (method_invocation name: (identifier) @call)
+    (method_reference "::" (identifier) @call)
+    (object_creation_expression type: (_) @created)""",
+)
 # Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
 _ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
-# Over reversed code: starting from the bracket is much faster than trying every word.
-_REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
-_METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
 _USUAL_START = re.compile(rb"\s*+(?:package|import(?: static)?)\s++[\w.*]++;")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
@@ -50,23 +54,19 @@ def parse_file(text: str) -> ParsedFile:
     if not _USUAL_START.match(lexed.bare):
         refuse_foreign_text("Java", JAVA, lexed)
     root, error_line = parse_leniently(GRAMMAR, lexed)
-    outline = Outline("Java", lexed)
-    for node, own, name in _find(root):
+    found = captures(_QUERY, root)
+    outline = Outline("Java", lexed, _calls(lexed, found))
+    for node, own, name in _find(root, found.get("declaration", [])):
         outline.enter(name.start_byte)
         if own is not node:  # each name of `int a, b;` reads the modifiers again
             outline.count_repeated((node.child_by_field_name("type") or node).start_byte - node.start_byte)
-        outline.add(_describe(lexed, node, own, name), own.end_byte, [])
-    declarations = outline.finish()
-    for declaration in declarations:
-        if declaration.kind not in TYPE_KINDS:
-            declaration.calls = sorted(_called_names(declaration.body))
+        outline.add(_describe(lexed, node, own, name), own.end_byte)
     package = _PACKAGE.search(lexed.bare)
-    return ParsedFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
+    return ParsedFile(package[1].decode(errors="replace") if package else "", outline.finish(), error_line)
 
 
-def _find(root: Node) -> list[tuple[Node, Node, Node]]:
+def _find(root: Node, nodes: list[Node]) -> list[tuple[Node, Node, Node]]:
     """Each declaration's node, the part that is its own (`int a, b;` holds two), and its name."""
-    nodes = captures(_QUERY, root).get("declaration", [])
     # The grammar reads the fields of a compact source file as local variables.
     top_level = root.children
     if any(node.type == "method_declaration" for node in top_level):
@@ -127,9 +127,21 @@ def _describe(lexed: Lexed, node: Node, own: Node, name: Node) -> Found:
     )
 
 
-def _called_names(code: str) -> set[str]:
-    calls = " ".join(_REVERSED_CALL.findall(code[::-1]))[::-1].split()
-    return {*calls, *_METHOD_REFERENCE.findall(code)} - KEYWORDS
+def _calls(lexed: Lexed, found: dict[str, list[Node]]) -> list[tuple[int, str]]:
+    names = found.get("call", []) + [_simple_name(node) for node in found.get("created", [])]
+    spans = [name.byte_range for name in names]
+    texts = lexed.code(b"\0".join([lexed.source[start:end] for start, end in spans])).split("\0")
+    # After rewriting, a late `super(…)` looks like any call.
+    return [
+        (span[0], text) for span, text in zip(spans, texts, strict=False) if text and text not in KEYWORDS
+    ]
+
+
+def _simple_name(created: Node) -> Node:
+    """The `Entry` of `Map.Entry<K, V>`."""
+    if created.type == "generic_type":
+        created = created.children[0]
+    return created.children[-1] if created.type == "scoped_type_identifier" else created
 
 
 def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[str]]:
