@@ -1,10 +1,11 @@
 """Extracts a method's concept graph from its text alone, so a snippet and a file give the same graph."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable
 
 from tree_sitter import Node
 
-from concept_model.graph import ConceptGraph, Edge, GraphNode
+from concept_model.graph import ConceptGraph
+from concept_model.graph_builder import METHOD, GraphBuilder, Visit, joined
 from concept_model.java.lexer import lex
 from concept_model.java.mending import mend
 from concept_model.java.syntax import parse
@@ -17,13 +18,6 @@ _METHODS = (
     "compact_constructor_declaration",
     "annotation_type_element_declaration",
 )
-_METHOD = 0
-# Thousands of names that share thousands of types would otherwise fill the memory.
-_MAX_EDGES = 200_000
-
-# A visit yields the children to visit. For each it is sent, and at the end it returns, the graph nodes that
-# stand for an expression's value. Generators keep a 5,000-term expression off the call stack.
-Visit = Generator[Node | None, list[int], list[int]]
 
 
 def concept_graph(method: str) -> ConceptGraph | None:
@@ -40,139 +34,20 @@ def concept_graph(method: str) -> ConceptGraph | None:
         for node in level:
             name = node.child_by_field_name("name")
             if node.type in _METHODS and name and name.text:
-                return _Extractor(_IN_CLASS + source).extract(node, name)
+                return _Extractor(_IN_CLASS + source, len(_IN_CLASS), ["var"]).extract(node, name)
     return None
 
 
-class _Extractor:
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-        self._nodes: list[GraphNode] = []
-        self._index: dict[tuple[str, str], int] = {}
-        self._edges: dict[tuple[int, str, int], None] = {}
-        self._declared: dict[str, int] = {}
-        self._local_types = {"var"}
-        self._reads: list[int] = []
-        self._types: list[int] = []
-
+class _Extractor(GraphBuilder):
     def extract(self, method: Node, name: Node) -> ConceptGraph:
         self._add(name, "method")
-        stack = [self._method(method)]
-        value: list[int] | None = None
-        while stack:
-            try:
-                node = stack[-1].send(value)  # type: ignore[arg-type]
-            except StopIteration as finished:
-                stack.pop()
-                value = finished.value
-                continue
-            if node is None:
-                value = []
-            elif (kind := node.type) == "identifier":
-                value = self._read(node)
-            elif kind == "type_identifier":
-                value = self._type(node)
-            elif node.named_child_count == 0 or kind in _WITHOUT_IDENTIFIERS:
-                value = []
-            else:
-                stack.append(_VISITORS.get(kind, _Extractor._children)(self, node))
-                value = None
-        self._connect_the_rest()
-        return ConceptGraph(self._nodes, [Edge(*edge) for edge in self._edges])
-
-    def _text(self, node: Node) -> str:
-        return self._source[node.start_byte : node.end_byte].decode(errors="replace")
-
-    def _add(self, name: Node | None, node_type: str) -> list[int]:
-        """The node for this name and type, or nothing where half-typed code lacks the name."""
-        text = self._text(name) if name else ""
-        if name is None or (text in ("", "_") and node_type != "method"):
-            return []
-        index = self._index.setdefault((text, node_type), len(self._nodes))
-        if index == len(self._nodes):
-            self._nodes.append(GraphNode(text, node_type, name.start_byte - len(_IN_CLASS)))
-            if relation := _FROM_METHOD.get(node_type):
-                self._link([_METHOD], relation, [index])
-        return [index]
-
-    def _link(self, sources: list[int], relation: str, targets: Iterable[int]) -> None:
-        for target in targets:
-            if len(self._edges) >= _MAX_EDGES and sources != [_METHOD]:
-                return
-            for source in sources:
-                if source != target:
-                    self._edges[source, relation, target] = None
-
-    def _connect_the_rest(self) -> None:
-        targets: list[list[int]] = [[] for _ in self._nodes]
-        for source, _, target in self._edges:
-            targets[source].append(target)
-        pointed_at = {target for _, _, target in self._edges}
-        reached: set[int] = set()
-        for start in sorted(range(len(self._nodes)), key=pointed_at.__contains__):
-            if start not in reached:
-                self._link([_METHOD], "contains", [start])
-                pending = [start]
-                while pending:
-                    if (node := pending.pop()) not in reached:
-                        reached.add(node)
-                        pending += targets[node]
-
-    def _read(self, name: Node) -> list[int]:
-        text = self._text(name)
-        if text in self._declared:
-            node = [self._declared[text]]
-        elif text[:1].isupper():  # by Java's conventions, a type or a static constant
-            return [] if text in self._local_types else self._add(name, "import")
-        else:
-            node = self._add(name, "variable")
-        self._reads += node
-        return node
-
-    def _type(self, name: Node) -> list[int]:
-        node = [] if self._text(name) in self._local_types else self._add(name, "import")
-        self._types += node
-        return node
-
-    def _declare(self, name: Node | None, types: list[int], node_type: str = "variable") -> list[int]:
-        node = self._add(name, node_type)
-        for index in node:
-            self._declared[self._nodes[index].name] = index
-        if node_type == "variable":
-            self._link([_METHOD], "defines", node)
-        self._link(node, "hasType", types)
-        return node
-
-    def _of_type(self, nodes: list[int], node_type: str) -> list[int]:
-        return [node for node in nodes if self._nodes[node].type == node_type]
-
-    def _types_in(self, node: Node | None) -> Visit:
-        """Every type named in a type, its arguments included."""
-        first = len(self._types)
-        yield node
-        return self._types[first:]
-
-    def _assign(self, targets: list[int], value: Node | None) -> Visit:
-        first = len(self._reads)
-        results = yield value
-        variables = self._of_type(targets, "variable")
-        self._link(variables, "calls", self._of_type(results, "call"))
-        self._link(variables, "derivesFrom", self._reads[first:])
-        if variables:
-            self._reads[first:] = variables
-        return targets or results
-
-    def _children(self, node: Node) -> Visit:
-        values: list[int] = []
-        for child in node.named_children:
-            values = _joined(values, (yield child))
-        return values
+        return self._build(self._method(method), _LEAVES, _VISITORS)
 
     def _method(self, node: Node) -> Visit:
         yield node.child_by_field_name("type_parameters")
         for field, child in _fields(node):
             if field == "type":
-                self._link([_METHOD], "hasType", (yield from self._types_in(child)))
+                self._link([METHOD], "hasType", (yield from self._types_in(child)))
             elif field == "parameters":
                 for parameter in child.named_children:
                     yield from self._variable(parameter, "parameter")
@@ -186,11 +61,11 @@ class _Extractor:
             if field != "name":
                 yield child
             elif node.type not in _METHODS:
-                self._local_types.add(self._text(child))
+                self._ignored_types.add(self._text(child))
         return []
 
     def _type_parameter(self, node: Node) -> Visit:
-        self._local_types.update(self._text(c) for c in node.named_children if c.type == "type_identifier")
+        self._ignored_types.update(self._text(c) for c in node.named_children if c.type == "type_identifier")
         return (yield from self._children(node))
 
     def _variable(self, node: Node, node_type: str = "variable") -> Visit:
@@ -268,12 +143,7 @@ class _Extractor:
         text = self._text(name)
         if text[:1].isupper() and not text.isupper() and self._is_package(owner):
             return self._add(name, "import")
-        owners = yield owner
-        if text[:1].isupper() or self._of_type(owners[:1], "import"):
-            return self._add(name, "import")
-        field = self._add(name, "variable")
-        self._reads += field
-        return field
+        return self._field(name, (yield owner))
 
     def _is_package(self, node: Node | None) -> bool:
         while node and node.type == "field_access":
@@ -300,7 +170,7 @@ class _Extractor:
         for field, child in _fields(node):
             found = yield child
             if field in ("value", "array", "consequence", "alternative"):
-                values = _joined(values, found)
+                values = joined(values, found)
         return values
 
     def _statements(self, node: Node) -> Visit:
@@ -318,13 +188,6 @@ def _fields(node: Node) -> list[tuple[str | None, Node]]:
     return [(node.field_name_for_named_child(i), child) for i, child in enumerate(node.named_children)]
 
 
-def _joined(first: list[int], second: list[int]) -> list[int]:
-    """Extends the longer list, which keeps a long sum linear."""
-    longer, shorter = (second, first) if len(second) > len(first) else (first, second)
-    longer += shorter
-    return longer
-
-
 def _simple_name(node: Node) -> Node:
     """The `Entry` of `java.util.Map.Entry<K, V>`."""
     while node.named_child_count:
@@ -332,8 +195,13 @@ def _simple_name(node: Node) -> Node:
     return node
 
 
-_FROM_METHOD = {"import": "dependsOn", "parameter": "hasParameter", "call": "contains"}
-_WITHOUT_IDENTIFIERS = ("string_literal", "break_statement", "continue_statement", "receiver_parameter")
+_LEAVES: dict[str, Callable[[_Extractor, Node], list[int]]] = {
+    "identifier": _Extractor._read,
+    "type_identifier": _Extractor._type,
+    **dict.fromkeys(
+        ("string_literal", "break_statement", "continue_statement", "receiver_parameter"), _Extractor._nothing
+    ),
+}
 _VISITORS: dict[str, Callable[[_Extractor, Node], Visit]] = {
     node_type: visitor
     for visitor, node_types in {
