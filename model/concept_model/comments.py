@@ -36,6 +36,12 @@ def markdown_text(comment: str) -> str:
     return _plain(text)
 
 
+def remark_text(leading: list[str], doc_openers: tuple[str, ...], trailing: list[str]) -> str:
+    """The comments before and after a declaration, less its documentation."""
+    remarks = [comment for comment in leading if not comment.startswith(doc_openers)] + trailing
+    return " ".join(map(comment_text, remarks))
+
+
 def _without_markers(comment: str) -> str:
     text = comment[opener.end() :] if (opener := _OPENER.match(comment)) else comment
     return _MARGIN.sub("\n", text[:-1].rstrip("*") if text.endswith("*/") else text)

@@ -12,7 +12,7 @@ class Declaration:
     name: str
     kind: str
     container: str
-    """The names of the enclosing declarations, outermost first, joined by dots."""
+    """The names of the enclosing declarations, outermost first, joined by dots. Never a companion's."""
     parent: int
     """The index of the enclosing declaration in the file, or -1."""
     signature: str

@@ -58,12 +58,18 @@ class Lexed:
         for span_start, span_end in spans:
             first, last = bisect_left(self._starts, span_start), bisect_left(self._starts, span_end)
             for start, end in self.spans[first:last]:
-                text = self.source[start:end].decode(errors="replace")
-                if text[0] == "/":
-                    comments.append(text)
-                elif text[0] == '"':
-                    strings.append(_ESCAPE.sub(_unescape, _unquoted(text)))
+                if self.source[start] == ord("/"):
+                    comments.append(self.source[start:end].decode(errors="replace"))
+                else:
+                    strings += self._values(start, end)
         return comments, strings
+
+    def without_comments(self, start: int, end: int) -> bytes:
+        text = bytearray(self.source[start:end])
+        for a, b in self.spans[bisect_left(self._starts, start) : bisect_left(self._starts, end)]:
+            if self.source[a] == ord("/"):
+                blank(text, a - start, b - start)
+        return bytes(text)
 
     def leading_comments(self, offset: int) -> list[str]:
         """The comments directly before `offset`, less one that trails an earlier line of code."""
@@ -88,17 +94,23 @@ class Lexed:
         is_comment = self.source[start] == ord("/") and not self.source.startswith(b"/**", start)
         return [self.source[start:end].decode()] if trails and is_comment else []
 
+    def _values(self, start: int, end: int) -> list[str]:
+        """The strings that a literal stands for. A character is none."""
+        text = self.source[start:end].decode(errors="replace")
+        quotes = '"""' if text.startswith('"""') else '"'
+        return [unescaped(text.removeprefix(quotes).removesuffix(quotes))] if text[0] == '"' else []
+
     def _follows_code(self, offset: int) -> bool:
         return bool(self.bare[max(0, offset - 120) : offset].rpartition(b"\n")[2].strip())
 
 
-def _unquoted(literal: str) -> str:
-    quotes = '"""' if literal.startswith('"""') else '"'
-    return literal.removeprefix(quotes).removesuffix(quotes)
+def unescaped(text: str) -> str:
+    """With a space for each escape that stands for nothing visible."""
+    return _ESCAPE.sub(_unescape, text) if "\\" in text else text
 
 
 def _unescape(escape: re.Match[str]) -> str:
     if escape[1]:
         character = chr(int(escape[1], 16))
         return character if character.isprintable() else " "
-    return escape[2] if escape[2] in "\"'\\" else " "
+    return escape[2] if escape[2] in "\"'\\$" else " "

@@ -1,21 +1,25 @@
 """Mends half-typed code so that it hides no declaration. Offsets stay as they are."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from concept_model.lexed import Lexed
+from concept_model.lexed import Lexed, blank
 from concept_model.trees import first_error
 
 _BRACKET = re.compile(rb"[{}()\[\]]")
 _OPENER_OF = {b"}": b"{", b")": b"(", b"]": b"["}
+_CONFLICT_MARKER = re.compile(rb"^([<=>|])\1{6}[^\n]*+", re.MULTILINE)
 _CODE_LINE = re.compile(rb"^([^\S\n]*+)(\S[^\n]*+)", re.MULTILINE)
 # Each guess parses the whole file again.
-_MAX_GUESSES = 12
-_MAX_GUESSED_BYTES = 1_000_000
+_GUESSES_A_ROUND = 4
+_MAX_ROUNDS = 4
+_MAX_GUESSED_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Grammar:
     parse: Callable[[bytes], Node]
     finished_line: re.Pattern[bytes]
     """Matches a whole line of code that cannot be the one that is being typed."""
+    terminator: bytes
+    """The one byte that ends a statement or a member, and may also stand alone."""
 
 
 def parse_leniently(grammar: Grammar, lexed: Lexed) -> tuple[Node, int | None]:
@@ -31,48 +37,66 @@ def parse_leniently(grammar: Grammar, lexed: Lexed) -> tuple[Node, int | None]:
     root = grammar.parse(lexed.source)
     if not root.has_error:
         return root, None
-    error_line = lexed.source.count(b"\n", 0, first_error(root)) + 1
-    return _parse_mended(grammar, lexed), error_line
+    return _parse_mended(grammar, lexed), lexed.source.count(b"\n", 0, first_error(root)) + 1
+
+
+class _Attempt(NamedTuple):
+    lexed: Lexed
+    tree: Node
+    sound_up_to: int
+    """The offset of its first error, or more than any offset."""
 
 
 def _parse_mended(grammar: Grammar, lexed: Lexed) -> Node:
-    """The tree of the first repair that leaves no error or, failing that, of the most cautious one."""
-    cautious = grammar.parse(mend(lexed))
-    if not cautious.has_error:
-        return cautious
-    count = min(_MAX_GUESSES, _MAX_GUESSED_BYTES // len(lexed.source))
-    guesses = islice(_guesses(grammar, lexed, first_error(cautious)), count)
-    trees = (grammar.parse(mend(grammar.lex(guess))) for guess in guesses)
-    return next((tree for tree in trees if not tree.has_error), cautious)
+    """Pairs the brackets, and then guesses at the unfinished lines, a few at a time."""
+    best = _attempt(grammar, lexed)
+    guesses = _guesses(grammar, best)
+    for _ in range(min(_MAX_ROUNDS, _MAX_GUESSED_BYTES // (_GUESSES_A_ROUND * len(lexed.source)))):
+        if not best.tree.has_error:
+            break
+        attempts = [_attempt(grammar, grammar.lex(guess)) for guess in islice(guesses, _GUESSES_A_ROUND)]
+        # Of two repairs, the one that keeps more of the code is the likelier.
+        winner = max([best, *attempts], key=lambda each: (each.sound_up_to, each.tree.descendant_count))
+        if winner.sound_up_to > best.sound_up_to:
+            best, guesses = winner, _guesses(grammar, winner)
+    return best.tree
 
 
-def _guesses(grammar: Grammar, lexed: Lexed, error: int) -> Iterator[bytes]:
+def _attempt(grammar: Grammar, lexed: Lexed) -> _Attempt:
+    tree = grammar.parse(mend(grammar, lexed))
+    return _Attempt(lexed, tree, first_error(tree) if tree.has_error else sys.maxsize)
+
+
+def _guesses(grammar: Grammar, attempt: _Attempt) -> Iterator[bytes]:
     """The source with one unfinished line ended or removed, so that it cannot swallow what follows."""
+    source, error = attempt.lexed.source, attempt.sound_up_to
     # A line that really goes on is followed by one that is indented further.
     unfinished = [
         line.span(2)
-        for line, following in pairwise(_CODE_LINE.finditer(lexed.bare))
+        for line, following in pairwise(_CODE_LINE.finditer(attempt.lexed.bare + b"\nend"))
         if len(following[1]) <= len(line[1]) and not grammar.finished_line.fullmatch(line[2].rstrip())
     ]
-    source = lexed.source
-    for start, end in sorted(unfinished, key=lambda span: abs(span[0] - error)):
-        yield source[:end] + b";" + source[end + 1 :]
+    for start, end in sorted(unfinished, key=lambda span: max(span[0] - error, error - span[1])):
+        if not source.startswith(grammar.terminator, end):
+            yield source[:end] + grammar.terminator + source[end + 1 :]
         yield source[:start] + b" " * (end - start) + source[end:]
 
 
-def mend(lexed: Lexed) -> bytes:
-    """The source with unpaired brackets and unclosed strings and comments blanked.
+def mend(grammar: Grammar, lexed: Lexed) -> bytes:
+    """The source with unpaired brackets, unclosed strings and comments, and conflict markers blanked.
 
     tree-sitter recovers well from an error inside a block, and badly when the blocks themselves are off.
     """
     mended = bytearray(lexed.source)
     for start, end in lexed.unclosed():
         mended[start:end] = lexed.bare[start:end]
+    for marker in _CONFLICT_MARKER.finditer(lexed.bare):
+        blank(mended, *marker.span())
     by_indentation = lexed.bare.count(b"{") != lexed.bare.count(b"}")
     unpaired, unclosed = _unpaired_brackets(lexed.bare, by_indentation)
     for offset in unpaired:
-        mended[offset] = ord(";")
-    return bytes(mended) + b"\n;" + b"}" * unclosed
+        mended[offset] = ord(grammar.terminator)
+    return bytes(mended) + b"\n" + grammar.terminator + b"\n}" * unclosed
 
 
 def _unpaired_brackets(bare: bytes, by_indentation: bool) -> tuple[list[int], int]:

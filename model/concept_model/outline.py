@@ -43,7 +43,8 @@ class Outline:
         self._lexed = lexed
         self._declarations: list[Declaration] = []
         self._offsets: list[int] = []
-        self._enclosing: list[tuple[int, int]] = []  # end offset, index
+        self._enclosing: list[tuple[int, int, str]] = []  # end offset, index, its members' container
+        self._shared: set[int] = set()
         # Nested functions repeat their text, and the names of `int a, b;` their comments and modifiers.
         self._allowance = MAX_FILE_BYTES + 5 * len(lexed.source)
 
@@ -56,18 +57,20 @@ class Outline:
             raise SourceError(f"too deep: declarations are nested over {MAX_NESTING} levels")
         return self._declarations[enclosing[-1][1]] if enclosing else None
 
-    def add(self, found: Found, encloses_to: int) -> None:
-        """The names before the offset `encloses_to` are those of its members."""
+    def add(self, found: Found, encloses_to: int, shares_members: bool = False) -> None:
+        """The names before the offset `encloses_to` are those of its members.
+
+        If it shares them, as a companion object does, they count as those of the type around it.
+        """
         lexed, parts, body_start = self._lexed, found.parts, found.body_start
-        parent = self._enclosing[-1][1] if self._enclosing else -1
-        outer = self._declarations[parent] if parent >= 0 else None
+        _, parent, container = self._enclosing[-1] if self._enclosing else (0, -1, "")
         signature = " ".join(found.signature.split()).rstrip("; ")
         comments, strings = lexed.within(parts)
         declaration = Declaration(
             language=self._language,
             name=found.name,
             kind=found.kind,
-            container=f"{outer.container}.{outer.name}".removeprefix(".") if outer else "",
+            container=container,
             parent=parent,
             signature=signature if len(signature) <= MAX_SIGNATURE else signature[: MAX_SIGNATURE - 1] + "…",
             modifiers=found.modifiers,
@@ -80,7 +83,11 @@ class Outline:
             calls=[] if found.kind in TYPE_KINDS else self._calls(body_start, parts[-1][1]),
         )
         self.count_repeated(len(declaration.source) + len(found.doc) + len(found.remark))
-        self._enclosing.append((encloses_to, len(self._declarations)))
+        if shares_members and container:
+            self._shared.add(len(self._declarations))
+        else:
+            container = f"{container}.{found.name}" if container else found.name
+        self._enclosing.append((encloses_to, len(self._declarations), container))
         self._declarations.append(declaration)
         start, end = found.whole
         self._offsets += start, *found.name_span, min(end, len(lexed.source))
@@ -103,6 +110,8 @@ class Outline:
             each.start, each.name_start, each.name_end, each.end = places[4 * index : 4 * index + 4]
             if each.parent >= 0 and each.kind != "constructor":
                 members.setdefault(each.parent, []).append(each.name)
+                if each.parent in self._shared:
+                    members[declarations[each.parent].parent].append(each.name)
         for index, names in members.items():
             if declarations[index].kind in TYPE_KINDS:
                 listed = " " + " ".join(dict.fromkeys(names))

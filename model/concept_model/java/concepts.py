@@ -5,10 +5,10 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from concept_model.graph import ConceptGraph
-from concept_model.graph_builder import METHOD, GraphBuilder, Visit, joined
-from concept_model.java.lexer import lex
-from concept_model.java.mending import mend
-from concept_model.java.syntax import parse
+from concept_model.graph_builder import METHOD, GraphBuilder, Span, Visit, joined
+from concept_model.java.escapes import translate
+from concept_model.java.syntax import GRAMMAR, parse
+from concept_model.mending import mend
 
 _IN_ANNOTATION = b"@interface _{"
 _IN_CLASS = b"class _{".ljust(len(_IN_ANNOTATION))
@@ -27,7 +27,7 @@ def concept_graph(method: str) -> ConceptGraph | None:
     if root.has_error:
         root = parse(_IN_ANNOTATION + source + b"\n}")
     if root.has_error:
-        root = parse(_IN_CLASS + mend(lex(source)) + b"\n}")
+        root = parse(_IN_CLASS + mend(GRAMMAR, GRAMMAR.lex(source)) + b"\n}")
     level = [root]
     for _ in range(4):
         level = [child for node in level for child in node.named_children]
@@ -42,6 +42,9 @@ class _Extractor(GraphBuilder):
     def extract(self, method: Node, name: Node) -> ConceptGraph:
         self._add(name, "method")
         return self._build(self._method(method), _LEAVES, _VISITORS)
+
+    def _text(self, node: Span) -> str:
+        return translate(super()._text(node))
 
     def _method(self, node: Node) -> Visit:
         yield node.child_by_field_name("type_parameters")

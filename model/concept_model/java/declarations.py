@@ -4,18 +4,17 @@ import re
 
 from tree_sitter import Node, Query
 
-from concept_model.comments import comment_text, markdown_text
+from concept_model.comments import comment_text, markdown_text, remark_text
 from concept_model.declarations import ParsedFile
-from concept_model.foreign import refuse_foreign_text
+from concept_model.foreign import refuse_endless_types, refuse_foreign_text
 from concept_model.java.keywords import KEYWORDS
 from concept_model.java.lexer import lex
-from concept_model.java.mending import GRAMMAR
-from concept_model.java.syntax import JAVA
+from concept_model.java.rewriting import rewrite
+from concept_model.java.syntax import GRAMMAR, JAVA
 from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
 from concept_model.lexed import Lexed, Span
 from concept_model.mending import parse_leniently
 from concept_model.outline import MAX_SIGNATURE, Found, Outline
-from concept_model.source import SourceError
 from concept_model.trees import captures
 
 _KIND_OF_NODE = {
@@ -33,15 +32,12 @@ _KIND_OF_NODE = {
     "enum_constant": "enumConstant",
 }
 _DECLARATIONS = " ".join(f"({node})" for node in _KIND_OF_NODE)
+# A pattern that looked into a call would take quadratic time over a long chain of them.
 _QUERY = Query(
     JAVA,
     f"""[{_DECLARATIONS}] @declaration
-    (method_invocation name: (identifier) @call)
-    (method_reference "::" (identifier) @call)
-    (object_creation_expression type: (_) @created)""",
+    (method_invocation) @invocation (method_reference) @reference (object_creation_expression) @creation""",
 )
-# Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
-_ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
 _USUAL_START = re.compile(rb"\s*+(?:package|import(?: static)?)\s++[\w.*]++;")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
@@ -49,10 +45,9 @@ _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 def parse_file(text: str) -> ParsedFile:
     """The declarations of `text`, in order. Its lines must end in `\\n`."""
     lexed = lex(text.encode(errors="replace"))
-    if _ENDLESS_TYPE.search(lexed.bare):
-        raise SourceError("too deep: type arguments are nested over 500 levels")
+    refuse_endless_types(lexed)
     if not _USUAL_START.match(lexed.bare):
-        refuse_foreign_text("Java", JAVA, lexed)
+        refuse_foreign_text("Java", JAVA, lexed, rewrite)
     root, error_line = parse_leniently(GRAMMAR, lexed)
     found = captures(_QUERY, root)
     outline = Outline("Java", lexed, _calls(lexed, found))
@@ -128,20 +123,22 @@ def _describe(lexed: Lexed, node: Node, own: Node, name: Node) -> Found:
 
 
 def _calls(lexed: Lexed, found: dict[str, list[Node]]) -> list[tuple[int, str]]:
-    names = found.get("call", []) + [_simple_name(node) for node in found.get("created", [])]
-    spans = [name.byte_range for name in names]
+    names = [node.child_by_field_name("name") for node in found.get("invocation", [])]
+    names += [node.children[-1] for node in found.get("reference", [])]
+    names += [_simple_name(node.child_by_field_name("type")) for node in found.get("creation", [])]
+    spans = [name.byte_range for name in names if name]
     texts = lexed.code(b"\0".join([lexed.source[start:end] for start, end in spans])).split("\0")
-    # After rewriting, a late `super(…)` looks like any call.
+    # After rewriting, a late `super(…)` looks like any call. `Row::new` names nothing.
     return [
         (span[0], text) for span, text in zip(spans, texts, strict=False) if text and text not in KEYWORDS
     ]
 
 
-def _simple_name(created: Node) -> Node:
+def _simple_name(created: Node | None) -> Node | None:
     """The `Entry` of `Map.Entry<K, V>`."""
-    if created.type == "generic_type":
+    if created and created.type == "generic_type":
         created = created.children[0]
-    return created.children[-1] if created.type == "scoped_type_identifier" else created
+    return created.children[-1] if created and created.type == "scoped_type_identifier" else created
 
 
 def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[str]]:
@@ -168,6 +165,5 @@ def _doc_and_remark(lexed: Lexed, start: int, end: int) -> tuple[str, str]:
         return "", ""
     classic = [comment for comment in leading if comment.startswith("/**")]
     markdown = [comment for comment in leading if comment.startswith("///")]
-    plain = [comment for comment in leading if not comment.startswith(("/**", "///"))]
     doc = comment_text(classic[-1]) if classic else markdown_text("\n".join(markdown)) if markdown else ""
-    return doc, " ".join(map(comment_text, plain + trailing))
+    return doc, remark_text(leading, ("/**", "///"), trailing)

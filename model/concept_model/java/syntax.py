@@ -1,10 +1,14 @@
 """Parses Java with tree-sitter."""
 
+import re
+
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
 from concept_model.java.escapes import DELIMITER_ESCAPE
+from concept_model.java.lexer import lex
 from concept_model.java.rewriting import rewrite
+from concept_model.mending import Grammar
 
 JAVA = Language(tree_sitter_java.language())
 
@@ -15,3 +19,6 @@ def parse(source: bytes) -> Node:
     if (root.has_error or DELIMITER_ESCAPE.search(source)) and (rewritten := rewrite(source)) != source:
         return Parser(JAVA).parse(rewritten).root_node
     return root
+
+
+GRAMMAR = Grammar(lex, parse, finished_line=re.compile(rb"@[\w.]+(?:\(.*\))?|.*[;}]"), terminator=b";")

@@ -10,7 +10,8 @@ from tree_sitter import Node
 
 from concept_model.graph import ConceptGraph, GraphNode
 from concept_model.graph_builder import METHOD, GraphBuilder, Span, Visit, joined
-from concept_model.kotlin.syntax import parse, respelled
+from concept_model.kotlin.syntax import GRAMMAR, parse
+from concept_model.mending import mend
 
 _START = len(b"class _ {\n")
 # As a member, as a primary constructor, and alone, which recovers best from some errors.
@@ -63,10 +64,8 @@ class _Context:
 def concept_graph(method: str) -> ConceptGraph | None:
     """The graph of the function, constructor or `init` block that `method` spells out, or else None."""
     source = method.encode(errors="replace")
-    readable = respelled(source)
     parts: list[Node] = []
-    for before, after in _SURROUNDINGS:
-        root = parse(before + readable + after)
+    for root in _trees(source):
         found = _function_parts(root)
         if found and not root.has_error:
             parts = found
@@ -74,6 +73,13 @@ def concept_graph(method: str) -> ConceptGraph | None:
         parts = max(parts, found, key=_understood)
     name = _function_name(parts)
     return _Extractor(b" " * _START + source, _START, _BUILT_IN_TYPES).extract(parts, name) if name else None
+
+
+def _trees(source: bytes) -> Iterator[Node]:
+    before, after = _SURROUNDINGS[0]
+    yield parse(before + source + after, keep_annotations=True)
+    yield from (parse(start + source + end) for start, end in _SURROUNDINGS)
+    yield parse(before + mend(GRAMMAR, GRAMMAR.lex(source)) + after)
 
 
 def _function_parts(root: Node) -> list[Node]:
@@ -221,7 +227,7 @@ class _Extractor(GraphBuilder):
 
     def _type_arguments(self, node: Node) -> Visit:
         if node.named_child_count == 1 and not node.named_children[0].named_child_count:
-            # A star, which may be one that `respelled` wrote over names.
+            # A star, which may be one that `rewrite` wrote over names.
             for name in _TYPE_NAME.finditer(self._source, node.start_byte, node.end_byte):
                 self._type(_Name(*name.span()))
         return (yield from self._no_value(node))
