@@ -4,18 +4,17 @@ import re
 
 from tree_sitter import Node, Query
 
-from concept_model.comments import comment_text, markdown_text
+from concept_model.comments import comment_text, markdown_text, remark_text
 from concept_model.declarations import ParsedFile
-from concept_model.foreign import refuse_foreign_text
+from concept_model.foreign import refuse_endless_types, refuse_foreign_text
 from concept_model.java.keywords import KEYWORDS
 from concept_model.java.lexer import lex
-from concept_model.java.mending import GRAMMAR
-from concept_model.java.syntax import JAVA
+from concept_model.java.rewriting import rewrite
+from concept_model.java.syntax import GRAMMAR, JAVA
 from concept_model.kinds import CALLABLE_KINDS, TYPE_KINDS
 from concept_model.lexed import Lexed, Span
 from concept_model.mending import parse_leniently
 from concept_model.outline import MAX_SIGNATURE, Found, Outline
-from concept_model.source import SourceError
 from concept_model.trees import captures
 
 _KIND_OF_NODE = {
@@ -32,12 +31,13 @@ _KIND_OF_NODE = {
     "constant_declaration": "field",
     "enum_constant": "enumConstant",
 }
-_QUERY = Query(JAVA, "[" + " ".join(f"({node})" for node in _KIND_OF_NODE) + "] @declaration")
-# Each `<` may open type arguments or compare, and the parser's memory grows with the square of their number.
-_ENDLESS_TYPE = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){499}")
-# Over reversed code: starting from the bracket is much faster than trying every word.
-_REVERSED_CALL = re.compile(r"\(\s*+(\w++)")
-_METHOD_REFERENCE = re.compile(r"::\s*+(\w++)")
+_DECLARATIONS = " ".join(f"({node})" for node in _KIND_OF_NODE)
+# A pattern that looked into a call would take quadratic time over a long chain of them.
+_QUERY = Query(
+    JAVA,
+    f"""[{_DECLARATIONS}] @declaration
+    (method_invocation) @invocation (method_reference) @reference (object_creation_expression) @creation""",
+)
 _USUAL_START = re.compile(rb"\s*+(?:package|import(?: static)?)\s++[\w.*]++;")
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 
@@ -45,28 +45,23 @@ _PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
 def parse_file(text: str) -> ParsedFile:
     """The declarations of `text`, in order. Its lines must end in `\\n`."""
     lexed = lex(text.encode(errors="replace"))
-    if _ENDLESS_TYPE.search(lexed.bare):
-        raise SourceError("too deep: type arguments are nested over 500 levels")
+    refuse_endless_types(lexed)
     if not _USUAL_START.match(lexed.bare):
-        refuse_foreign_text("Java", JAVA, lexed)
+        refuse_foreign_text("Java", JAVA, lexed, rewrite)
     root, error_line = parse_leniently(GRAMMAR, lexed)
-    outline = Outline("Java", lexed)
-    for node, own, name in _find(root):
+    found = captures(_QUERY, root)
+    outline = Outline("Java", lexed, _calls(lexed, found))
+    for node, own, name in _find(root, found.get("declaration", [])):
         outline.enter(name.start_byte)
         if own is not node:  # each name of `int a, b;` reads the modifiers again
             outline.count_repeated((node.child_by_field_name("type") or node).start_byte - node.start_byte)
-        outline.add(_describe(lexed, node, own, name), own.end_byte, [])
-    declarations = outline.finish()
-    for declaration in declarations:
-        if declaration.kind not in TYPE_KINDS:
-            declaration.calls = sorted(_called_names(declaration.body))
+        outline.add(_describe(lexed, node, own, name), own.end_byte)
     package = _PACKAGE.search(lexed.bare)
-    return ParsedFile(package[1].decode(errors="replace") if package else "", declarations, error_line)
+    return ParsedFile(package[1].decode(errors="replace") if package else "", outline.finish(), error_line)
 
 
-def _find(root: Node) -> list[tuple[Node, Node, Node]]:
+def _find(root: Node, nodes: list[Node]) -> list[tuple[Node, Node, Node]]:
     """Each declaration's node, the part that is its own (`int a, b;` holds two), and its name."""
-    nodes = captures(_QUERY, root).get("declaration", [])
     # The grammar reads the fields of a compact source file as local variables.
     top_level = root.children
     if any(node.type == "method_declaration" for node in top_level):
@@ -127,9 +122,23 @@ def _describe(lexed: Lexed, node: Node, own: Node, name: Node) -> Found:
     )
 
 
-def _called_names(code: str) -> set[str]:
-    calls = " ".join(_REVERSED_CALL.findall(code[::-1]))[::-1].split()
-    return {*calls, *_METHOD_REFERENCE.findall(code)} - KEYWORDS
+def _calls(lexed: Lexed, found: dict[str, list[Node]]) -> list[tuple[int, str]]:
+    names = [node.child_by_field_name("name") for node in found.get("invocation", [])]
+    names += [node.children[-1] for node in found.get("reference", [])]
+    names += [_simple_name(node.child_by_field_name("type")) for node in found.get("creation", [])]
+    spans = [name.byte_range for name in names if name]
+    texts = lexed.code(b"\0".join([lexed.source[start:end] for start, end in spans])).split("\0")
+    # After rewriting, a late `super(…)` looks like any call. `Row::new` names nothing.
+    return [
+        (span[0], text) for span, text in zip(spans, texts, strict=False) if text and text not in KEYWORDS
+    ]
+
+
+def _simple_name(created: Node | None) -> Node | None:
+    """The `Entry` of `Map.Entry<K, V>`."""
+    if created and created.type == "generic_type":
+        created = created.children[0]
+    return created.children[-1] if created and created.type == "scoped_type_identifier" else created
 
 
 def _modifiers(lexed: Lexed, modifiers: Node | None) -> tuple[list[str], list[str]]:
@@ -156,6 +165,5 @@ def _doc_and_remark(lexed: Lexed, start: int, end: int) -> tuple[str, str]:
         return "", ""
     classic = [comment for comment in leading if comment.startswith("/**")]
     markdown = [comment for comment in leading if comment.startswith("///")]
-    plain = [comment for comment in leading if not comment.startswith(("/**", "///"))]
     doc = comment_text(classic[-1]) if classic else markdown_text("\n".join(markdown)) if markdown else ""
-    return doc, " ".join(map(comment_text, plain + trailing))
+    return doc, remark_text(leading, ("/**", "///"), trailing)
