@@ -3,7 +3,7 @@ import { GraphPanel } from "./graph/panel";
 import { fileBehind, serveLibraryFiles } from "./libraries/files";
 import { showLibraries } from "./libraries/list";
 import { background, inform, log, reportError } from "./log";
-import { javaEditor, protocolRange } from "./navigation";
+import { sourceEditor, protocolRange } from "./navigation";
 import type { Result, SimilarQuestion } from "./protocol";
 import { History } from "./search/history";
 import { KeptResults } from "./search/keptResults";
@@ -29,9 +29,9 @@ export function activate(context: vscode.ExtensionContext): void {
   }
 
   function findSimilar(): void {
-    const editor = javaEditor();
+    const editor = sourceEditor();
     if (!editor) {
-      inform("open a saved Java file to find similar code.");
+      inform("open a saved Java or Kotlin file to find similar code.");
       return;
     }
     const uri = fileBehind(editor.document.uri).toString();

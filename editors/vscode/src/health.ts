@@ -38,7 +38,11 @@ export function describeHealth(health: Health): HealthView {
         : progress(health, "indexing", "Building vectors");
     case "ready":
       return health.total === 0
-        ? { icon: "info", brief: "no Java", detail: "Found no Java declarations in the workspace" }
+        ? {
+            icon: "info",
+            brief: "no Java or Kotlin",
+            detail: "Found no Java or Kotlin declarations in the workspace",
+          }
         : { icon: "search", brief: "", detail: `${count(health.total, "declaration")} indexed` };
     case "error":
     case "stopped":

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { SOURCES } from "./languages";
 import { documentOf, fileBehind } from "./libraries/files";
 import type { Range, Result } from "./protocol";
 
@@ -13,11 +14,11 @@ export function protocolRange({ start, end }: vscode.Range): Range {
   };
 }
 
-/** The active editor, if it holds Java that the server can read. */
-export function javaEditor(): vscode.TextEditor | undefined {
+/** The active editor, if it holds Java or Kotlin that the server can read. */
+export function sourceEditor(): vscode.TextEditor | undefined {
   const editor = vscode.window.activeTextEditor;
-  const isJava = editor?.document.languageId === "java" && fileBehind(editor.document.uri).scheme === "file";
-  return isJava ? editor : undefined;
+  if (!editor || fileBehind(editor.document.uri).scheme !== "file") return undefined;
+  return vscode.languages.match(SOURCES, editor.document) > 0 ? editor : undefined;
 }
 
 export function goToResult(

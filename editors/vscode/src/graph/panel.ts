@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { documentOf, fileBehind } from "../libraries/files";
 import { background, inform } from "../log";
-import { goTo, goToResult, javaEditor } from "../navigation";
+import { goTo, goToResult, sourceEditor } from "../navigation";
 import type { Question, Result } from "../protocol";
 import type { Server } from "../server/server";
 import { Snapshots } from "../snapshots";
@@ -22,9 +22,9 @@ export class GraphPanel implements vscode.Disposable {
   ) {}
 
   async showAtCursor(): Promise<void> {
-    const editor = javaEditor();
+    const editor = sourceEditor();
     if (!editor) {
-      inform("open a saved Java file to see a concept graph.");
+      inform("open a saved Java or Kotlin file to see a concept graph.");
       return;
     }
     const graph = await this.server.graph(fileBehind(editor.document.uri), editor.selection.active.line);

@@ -18,7 +18,7 @@ export function toggleFilter(query: string, filter: string): string {
 }
 
 export function hasWords(query: string): boolean {
-  return tokens(query).some((token) => !/^-?(path|kind|tests?|scope):/i.test(token));
+  return tokens(query).some((token) => !/^-?(path|kind|tests?|scope|lang):/i.test(token));
 }
 
 export function scopeIn(query: string): Scope | undefined {

@@ -25,7 +25,7 @@ export function emptyRow(question: Question, { complete, filesTotal }: Answer): 
   if (filesTotal > 0) return noticeRow("info", "No results");
   if (scopeOf(question) === "libraries") return librariesRow("Found no library sources");
   if (!vscode.workspace.workspaceFolders) return noticeRow("info", "Open a folder to search it");
-  return noticeRow("info", "Found no Java files in the workspace");
+  return noticeRow("info", "Found no Java or Kotlin files in the workspace");
 }
 
 /** Puts an answer's note under the box. Older versions of VS Code have no place there, and get a row to list. */

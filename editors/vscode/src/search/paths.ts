@@ -1,4 +1,4 @@
-const SOURCE_ROOT = /^(.*?\/)??src\/([^/]+)\/java\/(.*)$/;
+const SOURCE_ROOT = /^(.*?\/)??src\/([^/]+)\/(?:java|kotlin)\/(.*)$/;
 
 /** Leaves room beside a path. It keeps the module, a source set other than `main`, the last folder and the file. */
 export function shortPath(path: string): string {

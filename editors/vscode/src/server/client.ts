@@ -8,6 +8,7 @@ import {
   RevealOutputChannelOn,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { SOURCES } from "../languages";
 import { log } from "../log";
 import type { Settings } from "../protocol";
 
@@ -19,7 +20,7 @@ const LEFT_OUT = ["workspace/symbol", "workspace/executeCommand"];
 export class Client extends LanguageClient {
   constructor(reader: Readable, writer: Writable, settings: Settings) {
     super("conceptSearch", "Concept Search", () => Promise.resolve({ reader, writer }), {
-      documentSelector: [{ language: "java", scheme: "file" }],
+      documentSelector: SOURCES.map((source) => ({ ...source, scheme: "file" })),
       initializationOptions: { ...settings, status: true },
       initializationFailedHandler: () => false,
       outputChannel: log,

@@ -45,6 +45,6 @@ test("a scope takes the place of the last one, and can be taken away", () => {
 });
 
 test("filters alone are not yet a query", () => {
-  assert.equal(hasWords(' scope:all kind:method -path:"a b" '), false);
+  assert.equal(hasWords(' scope:all lang:kotlin kind:method -path:"a b" '), false);
   assert.equal(hasWords("kind:method retry"), true);
 });

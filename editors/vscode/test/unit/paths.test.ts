@@ -5,6 +5,7 @@ import { shortArtifact, shortPath } from "../../src/search/paths";
 test("a short path still tells modules, and tests from other code", () => {
   assert.equal(shortPath("src/main/java/org/shop/net/A.java"), "…/net/A.java");
   assert.equal(shortPath("src/test/java/org/shop/net/A.java"), "test/…/net/A.java");
+  assert.equal(shortPath("ui/src/jvmMain/kotlin/org/net/A.kt"), "ui/jvmMain/…/net/A.kt");
   assert.equal(shortPath("apps/core/src/main/java/org/net/A.java"), "apps/core/…/net/A.java");
 });
 

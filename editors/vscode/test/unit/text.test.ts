@@ -15,7 +15,7 @@ test("progress shows 100% only at the end, and survives an empty workspace", () 
     "indexing 99%",
   );
   assert.equal(describeHealth({ state: "files", done: 0, total: 0, message: "" }).brief, "reading 0%");
-  assert.equal(describeHealth({ state: "ready", done: 0, total: 0, message: "" }).brief, "no Java");
+  assert.equal(describeHealth({ state: "ready", done: 0, total: 0, message: "" }).brief, "no Java or Kotlin");
 });
 
 test("indexing libraries is told from indexing the workspace", () => {
