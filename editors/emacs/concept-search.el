@@ -1,11 +1,12 @@
-;;; concept-search.el --- Search Java code in plain English  -*- lexical-binding: t -*-
+;;; concept-search.el --- Search Java and Kotlin code in plain English  -*- lexical-binding: t -*-
 
-;; Load this file from your init file.  In a Java buffer, run M-x eglot, then M-x concept-search
-;; or M-x concept-search-similar.
+;; Load this file from your init file.  In a Java or Kotlin buffer, run M-x eglot, then
+;; M-x concept-search or M-x concept-search-similar.
 
 (require 'eglot)
 
-(add-to-list 'eglot-server-programs '((java-mode java-ts-mode) . ("concept-search" "lsp")))
+(add-to-list 'eglot-server-programs
+             '((java-mode java-ts-mode kotlin-mode kotlin-ts-mode) . ("concept-search" "lsp")))
 
 (defvar-local concept-search--origin nil
   "In a library's file, which belongs to no project, the server that found it.")
@@ -13,7 +14,7 @@
 (defun concept-search--server ()
   (or concept-search--origin
       (eglot-current-server)
-      (user-error "Run M-x eglot in a Java buffer first")))
+      (user-error "Run M-x eglot in a Java or Kotlin buffer first")))
 
 (defun concept-search--row (result)
   "A line that describes RESULT."

@@ -13,8 +13,8 @@ end
 vim.lsp.config("concept_search", {
   cmd = { "concept-search", "lsp" },
   cmd_cwd = vim.uv.os_homedir(),
-  filetypes = { "java" },
-  root_markers = { ".git", "settings.gradle", "settings.gradle.kts", "pom.xml", "build.gradle" },
+  filetypes = { "java", "kotlin" },
+  root_markers = { ".git", "settings.gradle", "settings.gradle.kts", "pom.xml", "build.gradle", "build.gradle.kts" },
   root_dir = function(buffer, start)
     start(root_of(buffer))
   end,
@@ -30,14 +30,18 @@ vim.api.nvim_create_autocmd("BufWinEnter", {
   end,
 })
 
--- The buffer's server, or the one for the current folder, so that a search needs no open Java file.
+local function in_source_file()
+  return vim.list_contains(vim.lsp.config.concept_search.filetypes, vim.bo.filetype)
+end
+
+-- The buffer's server, or the one for the current folder, so that a search needs no open source file.
 local function find_client()
   local attached = vim.lsp.get_clients({ name = "concept_search", bufnr = 0 })[1]
   if attached then
     return attached
   end
   local config, folder = vim.lsp.config.concept_search, vim.fn.getcwd()
-  local root = vim.bo.filetype == "java" and root_of(vim.fn.bufnr())
+  local root = in_source_file() and root_of(vim.fn.bufnr())
     or vim.fs.root(folder, config.root_markers)
     or folder
   local id = vim.lsp.start(vim.tbl_extend("force", config, { root_dir = root }), { attach = false })
@@ -111,11 +115,11 @@ vim.api.nvim_create_user_command("ConceptSearch", function(command)
   ask("conceptSearch/search", function()
     return { query = command.args }
   end)
-end, { nargs = "+", desc = "Search Java code in plain English" })
+end, { nargs = "+", desc = "Search Java and Kotlin code in plain English" })
 
 vim.api.nvim_create_user_command("ConceptSimilar", function(command)
-  if vim.bo.filetype ~= "java" then
-    return notify("open a Java file to find similar code", vim.log.levels.ERROR)
+  if not in_source_file() then
+    return notify("open a Java or Kotlin file to find similar code", vim.log.levels.ERROR)
   end
   ask("conceptSearch/similar", function(encoding)
     return { uri = vim.uri_from_bufnr(0), range = range_of(command, encoding), scope = command.fargs[1] }
@@ -126,7 +130,7 @@ end, {
   complete = function()
     return { "workspace", "libraries", "all" }
   end,
-  desc = "Find Java code like the method at the cursor, or like the range",
+  desc = "Find code like the method at the cursor, or like the range",
 })
 
 -- The code action, which would otherwise ask the server to show a menu.
