@@ -46,6 +46,14 @@ class Redirector {
     void hangUp() {}
 }
 """
+SPRINKLER = """class Sprinkler {
+    /** Waters the plants when the soil is dry. */
+    fun waterPlants(moisture: Int) { if (moisture < 30) openValve() }
+
+    /** Waters the grass when the soil is dry. */
+    fun waterGrass(moisture: Int) { if (moisture < 20) openValve() }
+}
+"""
 
 # Runs one command, jumps to its first result, and prints what the user would see.
 DRIVER = """
@@ -180,3 +188,20 @@ def test_similar_code_fills_the_quickfix_list(project: Path, command: str, subje
 
     assert seen["title"] == f"Concept Search: similar to {subject}"
     assert seen["at_cursor"].startswith(first)
+
+
+@pytest.mark.parametrize(
+    ("edit", "command", "first"),
+    [
+        ("call append(1, 'fun brewCoffee() {}')", "ConceptSearch lang:kotlin brew coffee", "brewCoffee("),
+        ("call cursor(3, 40)", "ConceptSimilar", "waterGrass("),
+    ],
+    ids=["unsaved text", "similar code"],
+)
+def test_kotlin_is_served_like_java(project: Path, edit: str, command: str, first: str) -> None:
+    (project / "Sprinkler.kt").write_text(SPRINKLER, encoding="utf-8")
+
+    seen = run_in_neovim(project, command, f"edit Sprinkler.kt | {edit}")
+
+    assert seen["at_cursor"].startswith(first)
+    assert seen["servers"] == 1
