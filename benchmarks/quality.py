@@ -7,9 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
+from concept_model.languages import language_of_source
 from concept_server.service import Result
 from concept_server.workbench import Retrieval, Snapshot, Workbench, best, describe
-from concept_training.labelled import DEPTH, Project, open_projects
+from concept_training.labelled import DEPTH, LabelledQuery, Project, open_projects
 
 DEV_QUERIES = sorted((Path(__file__).parent / "queries").glob("*.jsonl"))
 Search = Callable[[Workbench, str], list[Result]]
@@ -41,10 +42,21 @@ SYSTEMS: dict[str, Search | None] = {
 }
 
 
+def language_of_answers(query: LabelledQuery) -> str:
+    return "answers in " + " and ".join(
+        sorted({language_of_source(label.path).name for label in query.relevant})
+    )
+
+
 def print_table(projects: list[Project]) -> None:
-    queries = [(query.kind, project.name) for project in projects for query in project.queries]
+    queries = [
+        (query.kind, project.name, language_of_answers(query))
+        for project in projects
+        for query in project.queries
+    ]
     scores = {name: [r for p in projects for r in p.reciprocal_ranks(s)] for name, s in SYSTEMS.items()}
-    groups = [*sorted({kind for kind, _ in queries}), *(project.name for project in projects), "all"]
+    kinds, names, languages = (sorted(set(column)) for column in zip(*queries, strict=True))
+    groups = [*kinds, *names, *languages[: 3 * (len(languages) > 1)], "all"]
     print("| Queries | Count |", " | ".join(SYSTEMS), "|")
     print("|---" * (2 + len(SYSTEMS)) + "|")
     for group in groups:

@@ -3,13 +3,22 @@
 from pathlib import PurePath
 
 from concept_model.java import JAVA
+from concept_model.kotlin import KOTLIN
 from concept_model.language import Language
 
-LANGUAGES = {language.name: language for language in (JAVA,)}
+LANGUAGES = {language.name: language for language in (JAVA, KOTLIN)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
 ANY_LANGUAGE = " or ".join(LANGUAGES)
 """For messages."""
+
+OTHER_LANGUAGES = {
+    ".scala": "Scala", ".groovy": "Groovy", ".clj": "Clojure", ".aj": "AspectJ", ".xtend": "Xtend",
+    ".jsp": "JSP", ".kts": "Kotlin script", ".js": "JavaScript", ".jsx": "JavaScript", ".ts": "TypeScript",
+    ".tsx": "TypeScript", ".py": "Python", ".go": "Go", ".rs": "Rust", ".c": "C", ".cpp": "C++", ".cc": "C++",
+    ".cs": "C#", ".swift": "Swift", ".dart": "Dart", ".rb": "Ruby", ".php": "PHP",
+}  # fmt: skip
+"""By suffix. They are not read, and users are told so."""
 
 
 def language_of(path: str | PurePath) -> Language | None:

@@ -99,7 +99,7 @@ def test_no_results_exit_with_1(cli: Cli) -> None:
         (["search", "zip", "--jdk", "src"], "src: not a JDK"),
         (["search", "zip scope:librarys"], "unknown scope:librarys"),
         (["index", FETCHER], "not a folder"),
-        (["search", "zip", "docs"], "no Java files"),
+        (["search", "zip", "docs"], "no Java or Kotlin files"),
         (["search", "zip", "--exclude", "src"], "skipped: excluded (1)"),
         (["search", " "], "the query is empty"),
         (["search", "zip " * 5000], "the limit is"),

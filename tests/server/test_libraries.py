@@ -168,7 +168,7 @@ def test_a_bad_archive_is_skipped_and_the_rest_is_searched(shop: Path, tools: Pa
     binary = jar(tmp_path / "binary.jar", {"A.class": b"\xca\xfe"})
     done = run("search", DELETE, shop, "--library", cut, "--library", binary, "--library", tools)
     assert (done.returncode, done.stdout.split()[0]) == (0, "Disk.removeTree")
-    assert "cut.jar (damaged" in done.stderr and "binary.jar (holds no Java sources" in done.stderr
+    assert "cut.jar (damaged" in done.stderr and "binary.jar (holds no Java or Kotlin sources" in done.stderr
     absent = run("search", DELETE, shop, "--library", "absent.jar")
     assert (absent.returncode, absent.stderr) == (2, "concept-search: absent.jar: no such file\n")
 

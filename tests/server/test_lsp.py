@@ -179,7 +179,7 @@ async def test_a_missing_folder_and_one_without_java_are_reported(tmp_path: Path
         await editor.until(lambda: len(editor.client.messages) == 2)
         missing, empty = (shown.message for shown in editor.client.messages)
         assert "missing: no such folder" in missing
-        assert "no Java declarations" in empty
+        assert "no Java or Kotlin declarations" in empty
 
 
 async def test_rebuilding_reads_every_file_again(shop: Path, cache: Path) -> None:

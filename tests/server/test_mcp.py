@@ -117,7 +117,7 @@ async def test_nothing_outside_is_read_and_errors_name_their_cause(shop: Path, t
             "a\0b",
         ):
             refusal = await call(client, "similar", fails=True, path=str(path), line=2)
-            assert "is not a Java file of the workspace" in refusal
+            assert "is not a Java or Kotlin file of the workspace" in refusal
         assert "not in a method" in await call(client, "similar", fails=True, path=FETCHER, line=1)
         assert "the query is empty" in await call(client, "search", fails=True, query=" ")
         assert "limit" in await call(client, "search", fails=True, query="zip", limit=0)

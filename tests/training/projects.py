@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from pathlib import Path
 
 from concept_training.cli import main
@@ -25,6 +26,15 @@ def java_project(root: Path, flavour: str) -> Path:
             for verb, said in VERBS.items()
         ]
         (root / f"{noun.title()}.java").write_text(f"class {noun.title()} {{{''.join(methods)}\n}}\n")
+    return root
+
+
+def kotlin_project(root: Path, flavour: str) -> Path:
+    """The same methods, on the same lines."""
+    for file in list(java_project(root, flavour).iterdir()):
+        text = re.sub(r"int (\w+)\(Store.*\)", r"fun \1(store: Store, count: Int): Int", file.read_text())
+        file.with_suffix(".kt").write_text(text.replace("int total", "val total").replace(";", ""))
+        file.unlink()
     return root
 
 

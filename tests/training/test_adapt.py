@@ -1,7 +1,7 @@
 import re
 
 import msgspec
-from projects import labelled_queries, train
+from projects import kotlin_project, labelled_queries, train
 
 from concept_model.bundle import Bundle
 from concept_training import adapt
@@ -12,11 +12,12 @@ def printed_scores(capsys):
     return [(float(before), float(after)) for before, after in rows]
 
 
-def test_adapting_a_weak_model_improves_it(trees, tiny_encoder, tmp_path, capsys, monkeypatch):
+def test_adapting_a_weak_model_to_kotlin_improves_it(tiny_encoder, tmp_path, capsys, monkeypatch):
     assert train("export", tiny_encoder, "--pooling", "mean", "--out", tmp_path / "weak") == 0
     gentle = adapt._config
     monkeypatch.setattr(adapt, "_config", lambda *a: msgspec.structs.replace(gentle(*a), learning_rate=3e-3))
-    assert train("adapt", trees[0], "--model", tmp_path / "weak", "--out", tmp_path / "out") == 0
+    tree = kotlin_project(tmp_path / "kotlin", "green")
+    assert train("adapt", tree, "--model", tmp_path / "weak", "--out", tmp_path / "out") == 0
     ((before, after),) = printed_scores(capsys)
     assert after > before
     assert Bundle.open(tmp_path / "out").fingerprint != Bundle.open(tmp_path / "weak").fingerprint

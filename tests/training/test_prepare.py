@@ -3,7 +3,7 @@ import json
 import shutil
 
 import pytest
-from projects import labelled_queries, train
+from projects import java_project, kotlin_project, labelled_queries, train
 
 from concept_training.data.triplet import SPLITS, read_summary, read_triplets
 
@@ -99,3 +99,16 @@ def test_output_replaces_only_earlier_output_and_only_when_asked(trees, tmp_path
     assert train(*command, "--overwrite") == 2
     (tmp_path / "thesis.txt").unlink()
     assert [train(*command), train(*command), train(*command, "--overwrite")] == [0, 2, 0]
+
+
+def test_kotlin_gives_the_triplets_that_java_gives(tmp_path):
+    def triplets(project):
+        out = tmp_path / f"{project.__name__}-data"
+        assert train("prepare", project(tmp_path / project.__name__, "green"), "--out", out) == 0
+        found = (each for split in SPLITS for each in read_triplets(out, split) if each.query)
+        return {(each.origin, each.query, each.line, frozenset(each.graph.names)) for each in found}
+
+    in_kotlin = triplets(kotlin_project)
+    assert in_kotlin == triplets(java_project) and {"javadoc", "comment", "name"} == {
+        each[0] for each in in_kotlin
+    }

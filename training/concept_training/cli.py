@@ -31,12 +31,12 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     adapt = command("adapt", "teach the bundled model your code, and write a new bundle")
-    adapt.add_argument("path", type=Path, metavar="PATH", help="a Java tree")
+    adapt.add_argument("path", type=Path, metavar="PATH", help="a source tree")
     adapt.add_argument("--minutes", type=float, default=10, metavar="N", help="time to train for (10)")
     adapt.add_argument("--model", type=Path, metavar="DIR", help="start from this bundle")
     files(adapt, "--queries", "labelled queries about the tree")
 
-    prepare = command("prepare", "turn Java trees and CodeSearchNet files into triplets")
+    prepare = command("prepare", "turn source trees and CodeSearchNet files into triplets")
     prepare.add_argument(
         "sources", type=Path, nargs="+", metavar="SOURCE", help="a tree, or a .jsonl(.gz) file"
     )

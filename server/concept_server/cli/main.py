@@ -16,6 +16,7 @@ FOUND, NOT_FOUND, ERROR, INTERRUPTED = 0, 1, 2, 130
 _SEARCH_HELP = """filters, anywhere in the query:
   path:TEXT  -path:TEXT   only, or never, paths with this text (* and ? are wildcards)
   kind:KIND  -kind:KIND   method, constructor, field, constant, type, class, interface, enum, ...
+  lang:java  lang:kotlin
   tests:no  tests:only  tests:yes
   scope:libraries         the project's dependencies and its JDK; scope:all adds the workspace"""
 
@@ -29,7 +30,9 @@ class _Version(argparse.Action):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="concept-search", description="Search Java code in plain English.")
+    parser = argparse.ArgumentParser(
+        prog="concept-search", description="Search Java and Kotlin code in plain English."
+    )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 

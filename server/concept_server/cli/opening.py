@@ -43,7 +43,8 @@ def tell_of_gaps(service: Service, scope: Scope | None, report: Report, path: Pa
     """Returns how many files can be searched, and fails if that is none."""
     lacks, unreadable = service.note(scope), unreadable_files(service, scope)
     if report.files == len(unreadable):
-        reasons = Counter(skipped.reason for skipped in omissions(service, scope).skipped)
+        left_out = omissions(service, scope)
+        reasons = Counter(skipped.reason for skipped in left_out.skipped) + Counter(left_out.other_languages)
         details = ", ".join(f"{reason} ({count})" for reason, count in reasons.items())
         where = "its libraries" if scope == "libraries" else path
         problems = lacks or (details and f"skipped: {details}")

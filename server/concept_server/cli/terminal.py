@@ -37,6 +37,8 @@ def print_status(model: str, files: int, report: Report, left_out: Omissions, li
     print(f"Declarations  {report.declarations:,}")
     hint = " (`concept-search index` builds the rest)" if report.vectors < report.declarations else ""
     print(f"Vectors       {report.vectors:,}{hint}")
+    if others := ", ".join(f"{name} {count:,}" for name, count in left_out.other_languages.items()):
+        print(f"Not read      {others} (files in other languages)")
     _print_list("Skipped", [f"{path}: {reason}" for path, reason in left_out.skipped])
     _print_list("Indexed despite a syntax error", [f"{path}:{line}" for path, line in left_out.syntax_errors])
     _print_list("Libraries with sources", [library.name for library in libraries.libraries])

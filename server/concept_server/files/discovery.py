@@ -2,13 +2,14 @@
 
 import os
 import stat
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from concept_model.languages import SUFFIXES
+from concept_model.languages import OTHER_LANGUAGES, SUFFIXES
 from concept_server.files.build_files import eclipse_outputs, is_build_file, is_usual_output
 from concept_server.files.encodings import DeclaredEncodings
 from concept_server.files.git import Repository
@@ -26,6 +27,8 @@ class Scan:
     folders: dict[str, str] = field(default_factory=dict)
     """Those that were entered, each with the encoding that its build declares. The root is the empty path."""
     build_output: set[str] = field(default_factory=set)
+    other_languages: Counter[str] = field(default_factory=Counter)
+    """How many files each language has that is not read."""
     rule_files: set[Path] = field(default_factory=set)
     """Files outside those folders that decide what is found."""
 
@@ -88,6 +91,8 @@ class _Scanner:
                     self._files[relative] = info
             elif is_build_file(entry.name):
                 self._builds.add(_parent(relative))
+            elif other := OTHER_LANGUAGES.get(entry.suffix):
+                self._found.other_languages[other] += 1
 
     def _take_tracked(self) -> None:
         """What git tracks is somebody's work, so only the user's own patterns can exclude it."""

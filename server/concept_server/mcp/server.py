@@ -49,7 +49,7 @@ def serve(service: Service) -> None:
         limit: Limit = 8,
         scope: Where = None,
     ) -> str:
-        """Find Java methods, classes and fields by what they do, when you do not know their names.
+        """Find Java and Kotlin methods, classes and fields by what they do, when you do not know their names.
 
         Example: "give up after too many redirects". Filters in the query: path:TEXT, kind:method, tests:no.
         Before writing a helper, search with scope `all` for one that is already on the classpath.
@@ -58,7 +58,7 @@ def serve(service: Service) -> None:
 
     @server.tool(annotations=_READ_ONLY, structured_output=False)
     def similar(
-        path: Annotated[str, Field(description="A Java file: absolute, or relative to the workspace")],
+        path: Annotated[str, Field(description="A source file: absolute, or relative to the workspace")],
         line: Annotated[int, Field(ge=1, description="Any line of the method, from 1")],
         end_line: Annotated[
             int | None, Field(ge=1, description="To compare only the lines up to this one")
@@ -66,7 +66,7 @@ def serve(service: Service) -> None:
         limit: Limit = 8,
         scope: Where = None,
     ) -> str:
-        """Find Java methods that do the same job as a method or some of its lines, whatever their names."""
+        """Find methods that do the same job as a method or some of its lines, whatever their names."""
 
         def request() -> Request:
             code = service.indexed_code(path, BRIEFLY)

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from concept_model.errors import UserError
 from concept_model.kinds import KINDS, TYPE_KINDS
+from concept_model.languages import LANGUAGES
 from concept_model.words import words
 
 MAX_QUERY_CHARACTERS = 10_000
@@ -20,14 +21,24 @@ SCOPES: dict[str, Scope] = {"workspace": "workspace", "libraries": "libraries", 
 # A pasted quote without a partner must not pair with the one that opens `path:"my dir"`.
 _QUOTED = r'"[^"]*+"(?!(?<=:")[^"\s][^"]*+"(?!\S))'
 # Quoted text is matched first, so that nothing in it becomes a filter.
-_FILTER = re.compile(rf"{_QUOTED}|(?<!\S)(-?)(path|kind|tests?|scope):({_QUOTED}|\S+)", re.IGNORECASE)
+_FILTER = re.compile(rf"{_QUOTED}|(?<!\S)(-?)(path|kind|lang|tests?|scope):({_QUOTED}|\S+)", re.IGNORECASE)
 _LOG_FIELD = re.compile(r"(?<!\S)[a-z]++:(?!:|//)\S", re.IGNORECASE)
 _KINDS = {kind.lower(): (kind,) for kind in KINDS} | {
     "type": TYPE_KINDS,
     "constant": ("field", "enumConstant"),
 }
 _TESTS = ("only", "no", "yes")
-_VALUES: dict[str, Collection[str]] = {"kind": _KINDS, "scope": SCOPES, "tests": _TESTS, "test": _TESTS}
+_LANGUAGES = {
+    alias: name for name, each in LANGUAGES.items() for alias in (name.lower(), each.suffixes[0][1:])
+}
+_VALUES: dict[str, Collection[str]] = {
+    "kind": _KINDS,
+    "lang": _LANGUAGES,
+    "scope": SCOPES,
+    "tests": _TESTS,
+    "test": _TESTS,
+}
+_LISTS = ("kind", "lang")
 _MAX_NOTES, _MAX_SHOWN = 2, 60
 
 
@@ -46,6 +57,8 @@ class Query:
     not_paths: list[str] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
     not_kinds: set[str] = field(default_factory=set)
+    languages: set[str] = field(default_factory=set)
+    not_languages: set[str] = field(default_factory=set)
     tests: str | None = None
     """`only`, `no`, or `yes` to rank them like other code."""
     scope: Scope | None = None
@@ -105,14 +118,14 @@ def _why_no_filter(negated: bool, name: str, value: str) -> str:
     if name == "path":
         return ""
     known = _VALUES[name]
-    given = value.strip(",").split(",") if name == "kind" else [value]
+    given = value.strip(",").split(",") if name in _LISTS else [value]
     if unknown := next((each or value for each in given if each not in known), None):
         edits = 0 if len(unknown) < 4 else 1 if len(unknown) < 7 else 2
         if meant := process.extractOne(unknown, list(known), scorer=OSA.distance, score_cutoff=edits):
             raise QueryError(f"unknown {name}:{unknown}; use {name}:{meant[0]}, or put the text in quotes")
     if not all(each in known for each in given):
         return f"{name}: takes only {', '.join(known)}"
-    if negated and name != "kind":
+    if negated and name not in _LISTS:
         raise QueryError(f"{name}: cannot be negated; it takes {', '.join(known)}")
     return ""
 
@@ -123,6 +136,9 @@ def _add_filter(query: Query, negated: bool, name: str, value: str) -> None:
     elif name == "kind":
         for kind in value.strip(",").split(","):
             (query.not_kinds if negated else query.kinds).update(_KINDS[kind])
+    elif name == "lang":
+        names = (_LANGUAGES[each] for each in value.strip(",").split(","))
+        (query.not_languages if negated else query.languages).update(names)
     elif name == "scope":
         query.scope = SCOPES[value]
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from concept_model.language import Language
-from concept_model.languages import LANGUAGES, language_of
+from concept_model.languages import LANGUAGES, OTHER_LANGUAGES, language_of
 from concept_model.source import SourceError, editor_source
 from concept_server.files.encodings import read_file
 from concept_server.search.explain.method_graph import MethodGraph, graph_at
@@ -45,4 +45,5 @@ def _language(file: Path, language_id: str = "") -> Language:
     if language := language_of(file) or next(named, None):
         return language
     known = " and ".join(f"{each.name} ({', '.join(each.suffixes)})" for each in LANGUAGES.values())
-    raise SourceError(f"not in a language that Concept Search reads; it reads {known}")
+    other = OTHER_LANGUAGES.get(file.suffix, "this kind of file")
+    raise SourceError(f"Concept Search does not read {other}; it reads {known}")

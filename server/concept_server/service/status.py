@@ -1,5 +1,6 @@
 """What was passed over and why, and which libraries there are."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from concept_server.classpath.found import Library, Missing
@@ -14,11 +15,14 @@ class Omissions:
     skipped: list[Skipped]
     syntax_errors: list[tuple[str, int]]
     """Files that are indexed as far as they parse, each with the line of its first error."""
+    other_languages: dict[str, int]
+    """How many files each language has that is not read."""
 
     def as_json(self) -> dict[str, object]:
         return {
             "skipped": [skipped._asdict() for skipped in self.skipped],
             "syntaxErrors": [{"path": path, "line": line} for path, line in self.syntax_errors],
+            "otherLanguages": self.other_languages,
         }
 
 
@@ -39,12 +43,14 @@ class LibraryList:
 def omissions(service: Service, scope: Scope | None = None) -> Omissions:
     scopes = service.scopes
     skipped = unreadable_files(service, scope)
+    others: Counter[str] = Counter()
     for found in scopes.workspace.scans if scope != "libraries" else []:
         skipped += left_out(found, service.settings)
+        others += found.other_languages
     skipped += [refused for each in scopes.libraries(scope) for refused in each.refused]
     files = (file for each in scopes.collections(scope) for file in each.files())
     errors = sorted((_shown(origin, file.path), file.error_line) for origin, file in files if file.error_line)
-    return Omissions(sorted(skipped), errors)
+    return Omissions(sorted(skipped), errors, dict(sorted(others.items())))
 
 
 def unreadable_files(service: Service, scope: Scope | None) -> list[Skipped]:

@@ -1,1 +1,1 @@
-"""From Java trees and CodeSearchNet files to training batches."""
+"""From source trees and CodeSearchNet files to training batches."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from concept_model.kinds import KINDS
+from concept_model.languages import LANGUAGES
 from concept_server.search.query import Query, parse_query
 from concept_server.search.retrieve.paths import files_matching
 from concept_server.store.snapshot import Snapshot
@@ -25,6 +26,12 @@ def apply_filters(query: Query, snapshot: Snapshot) -> tuple[Query, np.ndarray]:
         allowed = allowed & ~files_matching(pattern, snapshot)[columns["file"]]
     if query.kinds or query.not_kinds:
         allowed = allowed & np.array([query.allows_kind(kind) for kind in KINDS])[columns["kind"]]
+    if query.languages or query.not_languages:
+        wanted_languages = (query.languages or LANGUAGES.keys()) - query.not_languages
+        suffixes = tuple(suffix for name in wanted_languages for suffix in LANGUAGES[name].suffixes)
+        allowed = (
+            allowed & np.array([path.endswith(suffixes) for path in snapshot.paths], bool)[columns["file"]]
+        )
     if query.tests in ("only", "no"):
         allowed = allowed & ((columns["traits"] & Trait.TEST.value != 0) == (query.tests == "only"))
     return query, allowed
