@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from concept_model.declarations import ParsedFile
 from concept_model.graph import ConceptGraph
 from concept_model.lexed import Lexed
+from concept_model.references import References
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Language:
     """Takes a file's text, with `\\n` for its line ends. Broken code is ordinary input."""
     concept_graph: Callable[[str], ConceptGraph | None]
     """Takes the `source` of a method or constructor."""
+    references: References
     lex: Callable[[bytes], Lexed]
     method_around: Callable[[str], str]
     """Makes some statements a file whose first method has them as its body."""

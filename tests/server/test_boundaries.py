@@ -14,7 +14,7 @@ NETWORK_AND_PROGRAMS = ("subprocess", "socket", "urllib", "http", "pickle")
 LANGUAGE_FOLDERS = tuple(f"concept_model.{name.lower()}" for name in LANGUAGES)
 FRONTS = ("cli", "lsp", "mcp")
 # Each may import only those after it.
-LAYERS = ("service", "search", "indexing", "store", "classpath", "files", "settings")
+LAYERS = ("service", "search", "links", "indexing", "store", "classpath", "files", "settings")
 STAGES = ("explain", "similar", "rank", "retrieve")
 
 

@@ -6,6 +6,7 @@ from concept_model.java.concepts import concept_graph
 from concept_model.java.declarations import parse_file
 from concept_model.java.keywords import KEYWORDS
 from concept_model.java.lexer import lex
+from concept_model.java.references import REFERENCES
 from concept_model.language import Language
 
 JAVA = Language(
@@ -14,6 +15,7 @@ JAVA = Language(
     keywords=KEYWORDS,
     parse=parse_file,
     concept_graph=concept_graph,
+    references=REFERENCES,
     lex=lex,
     method_around=lambda statements: f"class $ {{ void $() {{\n{statements}\n}} }}",
     accessor=re.compile(r"\{\s*(?:return\s+[\w.]+|[\w.]+\s*=\s*\w+)\s*;\s*(?:return this;\s*)?\}"),

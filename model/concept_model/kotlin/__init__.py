@@ -6,6 +6,7 @@ from concept_model.kotlin.concepts import concept_graph
 from concept_model.kotlin.declarations import parse_file
 from concept_model.kotlin.keywords import KEYWORDS
 from concept_model.kotlin.lexer import lex
+from concept_model.kotlin.references import REFERENCES
 from concept_model.language import Language
 
 KOTLIN = Language(
@@ -14,6 +15,7 @@ KOTLIN = Language(
     keywords=KEYWORDS,
     parse=parse_file,
     concept_graph=concept_graph,
+    references=REFERENCES,
     lex=lex,
     method_around=lambda statements: f"fun _() {{\n{statements}\n}}",
     accessor=re.compile(

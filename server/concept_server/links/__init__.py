@@ -1,0 +1,1 @@
+"""The workspace graph: resolves what code refers to, for one snapshot."""
