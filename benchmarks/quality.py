@@ -38,6 +38,7 @@ SYSTEMS: dict[str, Search | None] = {
         lambda found: found.vectors.at(np.arange(len(found.snapshot.live)))[0] + 1
     ),
     "Before any vector is built": with_vectors_at(lambda snapshot: np.zeros_like(snapshot.live)),
+    "Without the workspace graph": Workbench.results_without_links,
     "Concept Search": None,
 }
 

@@ -1,6 +1,7 @@
 """What training and the benchmarks may use of the server, beside `service` and `settings`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -69,6 +70,13 @@ class Workbench(Service):
 
     def retrieve(self, query: str, snapshot: Snapshot | None = None) -> Retrieval:
         return retrieve(parse_query(query), snapshot or self.snapshot, self.model.embedder.encoder)
+
+    def results_without_links(self, query: str, limit: int = 10) -> list[Result]:
+        """By words and vectors alone."""
+        if not len((found := self.retrieve(query)).rows):
+            return []
+        chosen, beliefs = Scoring(replace(found, heirs={}), self.model.rankers).best(limit)
+        return describe(found.snapshot, found.rows[chosen], beliefs)
 
     def results(self, query: str, limit: int = 10, snapshot: Snapshot | None = None) -> list[Result]:
         return pipeline.search(TextRequest.of(query, limit), snapshot or self.snapshot, self.model).results

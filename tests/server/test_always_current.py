@@ -12,22 +12,36 @@ from concept_server.store import cache, stored_index
 VERBS = ["read", "close", "parse", "send"]
 NOUNS = ["File", "Socket", "Date"]
 QUERIES = ["read the file", "closeSocket", "cannot parse the date", "sokcet kind:method", "send path:p1"]
+QUERIES += [
+    "callers:File.readDate",
+    "implementations:Socket",
+    "GET /read/Date",
+    "Sorry, 3 could not send",
+    '"the Date"',
+]
 
 
 def some_class(rng: random.Random) -> str:
     def method() -> str:
         verb, noun = rng.choice(VERBS), rng.choice(NOUNS)
-        return f'void {verb}{noun}() {{ read{noun}("cannot {verb} the {noun}"); }}\n'
+        body = f'{rng.choice(["", "other."])}read{noun}("cannot {verb} the {noun}"); show("{verb}.failed");'
+        return f'@GetMapping("/{verb}/{noun}") void {verb}{noun}() {{ {body} }}\n'
 
     members = "".join("\n" * rng.randrange(3) + method() for _ in range(rng.randrange(4)))
-    return f"class {rng.choice(NOUNS)} {{\n{members}" + rng.choice(["}", "}", "}", "void half("])
+    return (
+        "class {} extends {} {{ {} other;\n".format(*rng.sample(NOUNS, 3))
+        + members
+        + rng.choice(["}", "}", "}", "void half("])
+    )
 
 
 def change(root: Path, rng: random.Random) -> None:
     files = sorted(root.rglob("*.java"))
     package, other = (root / f"p{number}" for number in rng.sample(range(5), 2))
     target = package / f"C{rng.randrange(8)}.java"
-    match rng.choice(["write"] * 6 + ["move", "copy", "delete", "move package", "delete package", "ignore"]):
+    match rng.choice(
+        ["write"] * 6 + ["move", "copy", "delete", "move package", "delete package", "ignore", "text", "text"]
+    ):
         case "move" if files and package.exists():
             rng.choice(files).replace(target)
         case "copy" if files:
@@ -38,6 +52,9 @@ def change(root: Path, rng: random.Random) -> None:
             package.rename(other)
         case "delete package" if package.exists():
             shutil.rmtree(package)
+        case "text":
+            key, verb = rng.choices(VERBS, k=2)
+            write(package, {"messages.properties": f"{key}.failed=Sorry, {{0}} could not {verb}"})
         case "ignore":
             write(root, {".gitignore": rng.choice(["", package.name, target.name])})
         case _:
@@ -52,8 +69,8 @@ def assert_like_fresh(service: Searcher, root: Path) -> None:
     for query in QUERIES:
         kept, expected = service.ask(query, 50), fresh.ask(query, 50)
         assert kept.complete
-        assert [(r.path, r.name_start, r.end) for r in kept.results] == [
-            (r.path, r.name_start, r.end) for r in expected.results
+        assert [(r.path, r.name_start, r.end, r.match, r.route) for r in kept.results] == [
+            (r.path, r.name_start, r.end, r.match, r.route) for r in expected.results
         ]
         assert [r.score for r in kept.results] == pytest.approx([r.score for r in expected.results], abs=2e-3)
     shutil.rmtree(copy)

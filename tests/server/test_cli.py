@@ -63,6 +63,8 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinf
         "summary": "Follows redirects, and gives up after too many",
         "library": None,
         "internal": False,
+        "match": None,
+        "route": None,
     }
 
 

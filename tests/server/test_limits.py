@@ -70,6 +70,7 @@ def test_the_graph_of_a_hostile_method(tmp_path: Path) -> None:
 
 def test_hostile_queries(shop: Path) -> None:
     pieces = ["a", "aB", "a.", "a(", '" ', "a path:*a*a*a*a*a*a*a*b ", numbered("word{} ", 2000), "名"]
+    pieces += ["select ", "at a.B.c(B.java:1) ", "/a", "GET /{", "a: ", "Caused by: ", "'a b' ", "update a "]
     queries = [(piece * MAX_QUERY_CHARACTERS)[: MAX_QUERY_CHARACTERS - 4] + " zip" for piece in pieces]
     (shop / "queries").write_text("\n".join(queries), encoding="utf-8")
     searches = """
@@ -79,5 +80,6 @@ from concept_server.service import Service, TextRequest
 for query in Path("queries").read_text(encoding="utf-8").splitlines():
     service.search(TextRequest.of(query))
 """
-    done = run("search", "a" * (MAX_QUERY_CHARACTERS + 1), before=CAPS + searches, cwd=shop)
-    assert (done.returncode, "the limit is 10,000" in done.stderr) == (2, True)
+    too_long = f"import sys; sys.argv.append('a' * {MAX_QUERY_CHARACTERS + 1})"
+    done = run("search", before=CAPS + searches + too_long, cwd=shop)
+    assert (done.returncode, "the limit is 200,000" in done.stderr) == (2, True)

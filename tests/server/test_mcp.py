@@ -37,11 +37,11 @@ async def call(client: Client, tool: str, fails: bool = False, **arguments) -> s
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_two_read_only_tools_give_compact_results(shop: Path, mode: str) -> None:
+async def test_read_only_tools_give_compact_results(shop: Path, mode: str) -> None:
     async with agent(shop, mode=mode) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         required = {name: tool.input_schema["required"] for name, tool in tools.items()}
-        assert required == {"search": ["query"], "similar": ["path", "line"]}
+        assert required == {"search": ["query"], "similar": ["path", "line"], "calls": ["name"]}
         assert all(tool.annotations.read_only_hint for tool in tools.values())
         lines = (await call(client, "search", query=REDIRECTS, limit=1)).splitlines()
     assert lines[:3] == [

@@ -31,7 +31,7 @@ from concept_server.service import (
     library_list,
     omissions,
     parse_location,
-    unreadable_files,
+    searchable_files,
 )
 
 
@@ -55,7 +55,7 @@ def index(arguments: Namespace) -> bool:
     with ProgressBars() as bars:
         service = open_folder(arguments, bars.show)
         report = service.index(arguments.scope)
-    files = tell_of_gaps(service, arguments.scope, report, arguments.path)
+    files = tell_of_gaps(service, arguments.scope, arguments.path)
     note(f"indexed {report.declarations:,} declarations in {files:,} files")
     return True
 
@@ -66,7 +66,7 @@ def status(arguments: Namespace) -> bool:
         report = service.read(arguments.scope)
     model, files = (
         service.bundle.manifest.name,
-        report.files - len(unreadable_files(service, arguments.scope)),
+        searchable_files(service, arguments.scope),
     )
     left_out, libraries = omissions(service, arguments.scope), library_list(service)
     if arguments.json:
@@ -133,8 +133,8 @@ def _naming(file: Path) -> Iterator[None]:
 def _ask(request: Request, arguments: Namespace) -> bool:
     with ProgressBars() as bars:
         service = open_folder(arguments, bars.show)
-        report = service.read(request.scope, for_searching=True)
-    tell_of_gaps(service, request.scope, report, arguments.path)
+        service.read(request.scope, for_searching=True)
+    tell_of_gaps(service, request.scope, arguments.path)
     with bars:
         answer = service.search(request, FOR_ALL_VECTORS if arguments.wait else FOR_ENOUGH_VECTORS)
     if arguments.json:
@@ -159,10 +159,13 @@ def _what_is_missing(answer: Answer, request: Request, has_given_libraries: bool
 
 
 def _as_json(result: Result) -> dict[str, object]:
+    match = result.match
     return {
         "path": result.usable_path,
         "line": result.name_start.line + 1,
         "column": result.name_start.utf32 + 1,
         "endLine": result.end.line + 1,
+        "match": match
+        and {"line": match.start.line + 1, "column": match.start.utf32 + 1, "text": match.text},
         **result.as_json(),
     }

@@ -18,7 +18,9 @@ _SEARCH_HELP = """filters, anywhere in the query:
   kind:KIND  -kind:KIND   method, constructor, field, constant, type, class, interface, enum, ...
   lang:java  lang:kotlin
   tests:no  tests:only  tests:yes
-  scope:libraries         the project's dependencies and its JDK; scope:all adds the workspace"""
+  scope:libraries         the project's dependencies and its JDK; scope:all adds the workspace
+  callers:Class.method  callees:Class.method  implementations:Class.method
+  "exactly this text"     as the whole query"""
 
 
 class _Version(argparse.Action):
@@ -43,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     search = command("search", "find the declarations that answer a query", _SEARCH_HELP)
-    search.add_argument("query", metavar="QUERY", help="a sentence, a name or a log message")
+    search.add_argument("query", metavar="QUERY", help="a sentence, a name, or pasted text")
     similar = command("similar", "find methods that do the same job as one, whatever their names")
     similar.add_argument("location", metavar="FILE:LINE", help="any line of the method, or lines as 12-20")
     index = command("index", "build the whole index now")
@@ -57,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for each in (search, similar, index, status, mcp):
         each.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the folder (.)")
+        each.add_argument("--alone", action="store_true", help="read nothing of the project around PATH")
     for each in (search, similar):
         each.add_argument("-n", dest="limit", type=int, default=10, metavar="N", help="results to show (10)")
         each.add_argument("--explain", action="store_true", help="show each signal's share of each score")

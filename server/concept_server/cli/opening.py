@@ -8,7 +8,15 @@ from pathlib import Path
 from concept_model.errors import UserError
 from concept_model.languages import ANY_LANGUAGE
 from concept_server.cli.text import note
-from concept_server.service import Report, Scope, Service, is_jdk, omissions, unreadable_files
+from concept_server.service import (
+    Report,
+    Scope,
+    Service,
+    is_jdk,
+    omissions,
+    searchable_files,
+    unreadable_files,
+)
 from concept_server.settings import Settings
 
 
@@ -35,14 +43,16 @@ def open_folder(arguments: Namespace, on_report: Callable[[Report], None] = lamb
         hint = "; put a query of several words in quotes" * ("query" in arguments and str(path).isalpha())
         raise UserError(f"{path}: not a folder" if path.exists() else f"{path}: no such folder{hint}")
     service = Service([path], settings_of(arguments), on_report)
+    if not arguments.alone:
+        service.know_the_whole_project()
     service.bundle.verify()  # fail before any indexing
     return service
 
 
-def tell_of_gaps(service: Service, scope: Scope | None, report: Report, path: Path) -> int:
+def tell_of_gaps(service: Service, scope: Scope | None, path: Path) -> int:
     """Returns how many files can be searched, and fails if that is none."""
     lacks, unreadable = service.note(scope), unreadable_files(service, scope)
-    if report.files == len(unreadable):
+    if not (files := searchable_files(service, scope)):
         left_out = omissions(service, scope)
         reasons = Counter(skipped.reason for skipped in left_out.skipped) + Counter(left_out.other_languages)
         details = ", ".join(f"{reason} ({count})" for reason, count in reasons.items())
@@ -54,4 +64,4 @@ def tell_of_gaps(service: Service, scope: Scope | None, report: Report, path: Pa
         note(f"skipped {unreadable[0].path} ({unreadable[0].reason}){others}")
     if lacks:
         note(lacks)
-    return report.files - len(unreadable)
+    return files

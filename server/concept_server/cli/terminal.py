@@ -20,10 +20,23 @@ def print_results(results: list[Result], folder: Path) -> None:
             print(styled(result.title, _BOLD), styled(result.library_label, _CYAN), sep="  ")
             print("    " + location)
         else:
-            print(location, styled(result.title, _BOLD), sep="  ")
+            print(
+                location,
+                styled(result.title, _BOLD),
+                *[styled(result.route, _CYAN)] * bool(result.route),
+                sep="  ",
+            )
         print("    " + inert(_cut(result.signature, width)))
         for line in _preview(result):
             print("    " + styled(_cut(line, width), _DIM))
+        for number, line in result.around_the_match():
+            is_match = result.match and number == result.match.start.line + 1
+            print(
+                "    "
+                + styled(
+                    _cut(f"{number:>4}{':' if is_match else ' '} {line}", width), _BOLD if is_match else _DIM
+                )
+            )
         if result.why:
             print("    " + styled(f"why: {result.why}", _GREEN))
         for line in _share_table(result.shares or {}):
@@ -82,9 +95,9 @@ def _share_table(shares: dict[str, float]) -> list[str]:
 
 
 def _preview(result: Result) -> list[str]:
-    """The Javadoc's first sentence or, without one, the first lines of the body."""
-    if result.summary:
-        return [result.summary]
+    """The Javadoc's first sentence or, with neither that nor a matched line, the start of the body."""
+    if result.summary or result.match:
+        return [result.summary] * bool(result.summary)
     body = result.text.between(result.name_end, result.end).decode(errors="replace").partition("{")[2]
     return [line.strip() for line in body.split("\n") if line.strip("{}; \t\f")][:_PREVIEW_LINES]
 

@@ -45,7 +45,7 @@ def is_usual_output(folder: str) -> bool:
         return False
     module = folder.removesuffix(next(filter(folder.endswith, _USUAL_OUTPUTS)))
     try:
-        return _is_module(module) and not _is_module(folder) and not _is_package(folder)
+        return is_module(module) and not is_module(folder) and not _is_package(folder)
     except OSError:
         return False
 
@@ -62,7 +62,7 @@ def eclipse_outputs(project: str) -> set[str]:
     return {os.path.normpath(os.path.join(project, each)) for each in apart}
 
 
-def _is_module(folder: str) -> bool:
+def is_module(folder: str) -> bool:
     return any(os.path.exists(os.path.join(folder, name)) for name in _MODULE_MARKS)
 
 

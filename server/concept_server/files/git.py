@@ -8,6 +8,7 @@ from pathlib import Path
 
 from concept_model.languages import SUFFIXES
 from concept_server.files.build_files import build_text
+from concept_server.files.resources import RESOURCE_SUFFIXES
 from concept_server.files.versions import FileVersion
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ class Repository:
         return [self._own / "index", self._shared / "info" / "exclude"]
 
     def tracked(self) -> list[str]:
-        """Its source files and submodules, relative to its top."""
+        """Its source files, resources and submodules, relative to its top."""
         sha256 = bool(re.search(r"objectformat\s*=\s*sha256", build_text(str(self._shared / "config"))))
         paths: list[str] = []
         # A split index keeps most of its entries in a second file.
@@ -51,7 +52,7 @@ def _entries(index: Path, version: FileVersion, sha256: bool) -> list[str]:
     from dulwich.index import read_index
     from dulwich.object_format import SHA1, SHA256
 
-    suffixes = tuple(map(os.fsencode, SUFFIXES))
+    suffixes = tuple(map(os.fsencode, SUFFIXES + RESOURCE_SUFFIXES))
     with index.open("rb") as file:
         entries = read_index(file, SHA256 if sha256 else SHA1)
         return [

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -56,6 +57,13 @@ def check_excludes(patterns: tuple[str, ...]) -> None:
             here, max_depth=1, overrides=[f"nothing/{_as_rule(pattern, here)}"]
         ):
             raise UserError(f"the exclude pattern {pattern} is not valid .gitignore syntax")
+
+
+def within(focus: str, patterns: tuple[str, ...], root: Path) -> tuple[str, ...]:
+    """Patterns that were written for the folder `focus`, for a walk that starts at `root`."""
+    start = "/" + re.sub(r"[][*?{}\\]", r"[\g<0>]", focus)
+    rules = (_as_rule(pattern, root / focus) for pattern in patterns if pattern.strip())
+    return tuple(start + (rule.lstrip("/") if "/" in rule.rstrip("/") else f"**/{rule}") for rule in rules)
 
 
 def _as_rule(pattern: str, root: Path) -> str:

@@ -8,8 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from concept_model.bundle import Bundle
+from concept_model.languages import language_of
 from concept_model.source import SourceError, editor_source
 from concept_server.files.encodings import read_file
+from concept_server.files.resources import role_of
 from concept_server.files.versions import FileVersion
 from concept_server.indexing import embedding
 from concept_server.indexing.builder import build_segment
@@ -121,7 +123,8 @@ class Buffers:
         for file, buffer in self._buffers.copy().items():
             for index in innermost_first:
                 path = index.origin.path_of(file)
-                if path and (path in index.files or not (buffer.is_saved or os.path.lexists(file))):
+                is_new = not (buffer.is_saved or os.path.lexists(file))
+                if path and (path in index.files or (is_new and (language_of(path) or role_of(path)))):
                     yield buffer, index, path
                     break
 
@@ -130,6 +133,8 @@ class Buffers:
         if text is buffer.text_of_view and buffer.view and buffer.view.origin == index.origin:
             return None
 
+        role = index.files[path].role if path in index.files else role_of(path)
+
         def finish(segment: Segment) -> None:
             view = SegmentView.whole(
                 index.origin, segment, Vectors.missing(len(segment.rows), self._bundle.manifest)
@@ -137,7 +142,11 @@ class Buffers:
             view.copy_vectors([*filter(None, [buffer.view]), *index.views], path)
             buffer.view, buffer.text_of_view, buffer.is_busy = view, text, False
 
-        return Job(partial(build_segment, index.origin, [Source(path, FileVersion(0), text)]), finish, True)
+        return Job(
+            partial(build_segment, index.origin, [Source(path, FileVersion(0, role=role), text)]),
+            finish,
+            True,
+        )
 
     def _embedding(self, buffer: _Buffer, index: StoredIndex, path: str, count: int) -> Job | None:
         if not (view := buffer.view) or not view.count_missing():

@@ -12,6 +12,7 @@ from concept_model.source import SourceError, UnreadableError
 from concept_model.words import tokens
 from concept_server.indexing import usage
 from concept_server.indexing.messages import fixed_parts, message_constants
+from concept_server.indexing.resources import read_resource, terms_of
 from concept_server.indexing.traits import (
     declaration_traits,
     file_traits,
@@ -21,6 +22,7 @@ from concept_server.indexing.traits import (
 from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words, token_words
 from concept_server.store.postings import POSTING, Postings, run_starts
+from concept_server.store.resources import Resource, Resources
 from concept_server.store.segment import ROW, Entry, File, Segment
 from concept_server.store.sources import Origin, Source
 from concept_server.store.terms import FIELD_LENGTHS, FIELD_WEIGHTS, Field
@@ -36,7 +38,7 @@ _SLOTS = len(Field) + 1  # the last slot holds names, calls and phrases, which c
 def content_key(declaration: Declaration) -> int:
     """Covers everything that a model may read, so equal keys mean equal vectors."""
     d = declaration
-    content = "\0".join([d.name, owner_of(d.container), d.doc, d.remark, d.source])
+    content = "\0".join([d.language, d.name, owner_of(d.container), d.doc, d.remark, d.source])
     return xxhash.xxh3_64_intdigest(content.encode()) - (1 << 63)
 
 
@@ -44,9 +46,14 @@ def build_segment(origin: Origin, sources: list[Source]) -> Segment:
     builder = _Builder()
     for source in sources:
         raw_path = source.path.encode(errors="surrogateescape")
-        language = language_of_source(source.path)
         try:
             text = source.text(origin)
+            if source.version.role:
+                builder.add_resources(
+                    File(raw_path, source.version), read_resource(source.path, source.version.role, text)
+                )
+                continue
+            language = language_of_source(source.path)
             parsed = language.parse(text)
         except SourceError as error:
             builder.files.append(
@@ -73,8 +80,13 @@ class _Builder:
         self._rows: list[tuple[int, ...]] = []
         self._entries: list[bytes] = []
         self._terms: list[bytes] = []
+        self._resources: list[tuple[int, Resource, bytes]] = []
         self._names: set[str] = set()
         self._prose: set[str] = set()
+
+    def add_resources(self, file: File, resources: list[Resource]) -> None:
+        self._resources += [(len(self.files), resource, terms_of(resource)) for resource in resources]
+        self.files.append(file)
 
     def add_from_library(self, file: File, parsed: ParsedFile, text: str) -> None:
         traits = library_file_traits(file.path, parsed.package, file.version.internal)
@@ -117,6 +129,8 @@ class _Builder:
         annotations = " ".join(d.modifiers).replace("@Override", "")
         others = [terms.own_terms(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
         others += map(terms.call_term, d.calls)
+        others.append(terms.annotation_terms(d.modifiers))
+        others += [terms.literal_term(form) for text in d.strings for form in terms.literal_forms(text)]
         for message in messages:
             others += terms.phrase_terms(keyword_words(message))
         self._terms += (
@@ -152,6 +166,7 @@ class _Builder:
             _invert(self._terms),
             " ".join(word for word in spellings if 3 < len(word) < 80).encode(),
             np.frombuffer(b"".join(self.texts), np.uint8),
+            Resources.of(self._resources),
         )
 
 

@@ -59,8 +59,16 @@ class Collection:
         self._has_new_vectors = False
 
     @property
-    def views(self) -> list[SegmentView]:
+    def all_views(self) -> list[SegmentView]:
         return [view for index in self.indexes for view in index.views]
+
+    @property
+    def views(self) -> list[SegmentView]:
+        """Of the files that can be answers, and so need vectors."""
+        return self.narrowed(self.all_views)
+
+    def narrowed(self, views: list[SegmentView]) -> list[SegmentView]:
+        return views
 
     @property
     def has_read(self) -> bool:
@@ -73,7 +81,7 @@ class Collection:
 
     def searchable_views(self) -> list[SegmentView]:
         """The same objects for as long as nothing changes."""
-        return self.views
+        return self.all_views
 
     def files(self) -> Iterator[tuple[Origin, File]]:
         return ((view.origin, file) for view in self.views for file in view.files())
@@ -81,7 +89,7 @@ class Collection:
     def text_of(self, file: Path) -> str | None:
         """None unless the file, by its real path, is one of this collection's."""
         for index in self.indexes:
-            if (path := index.origin.path_of(file)) and path in index.files:
+            if (path := index.origin.path_of(file)) and path in index.files and not index.files[path].role:
                 return Source(path, index.files[path]).text(index.origin)
         return None
 
@@ -90,11 +98,14 @@ class Collection:
 
     def report(self) -> Report:
         views = self.views
-        files_read, files = sum(v.file_count for v in views), sum(len(index.files) for index in self.indexes)
+        files_read, files = (
+            sum(v.file_count for v in self.all_views),
+            sum(index.source_count for index in self.indexes),
+        )
         declarations, missing = sum(view.size for view in views), self.missing_vectors(Stage.ALL)
         put_off = missing - self.missing_vectors(Stage.API) if self.wanted == Stage.API else 0
         state: State = "vectors" if missing or self._has_new_vectors else "ready"
-        if files_read < files or not self._changes_read:
+        if self._being_read or not self._changes_read:
             state = "files"
         counts = files_read, files, declarations - missing, declarations, put_off
         return Report("error" if self.failure else state, *counts, self.failure, self.holds_libraries)

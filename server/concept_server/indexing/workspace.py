@@ -4,8 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import msgspec
+
 from concept_model.bundle import Bundle
 from concept_server.files.discovery import Scan, scan
+from concept_server.files.projects import project_of
+from concept_server.files.walking import within
 from concept_server.indexing import embedding
 from concept_server.indexing.buffers import Buffers
 from concept_server.indexing.collection import Collection, Unread
@@ -29,8 +33,18 @@ class Workspace(Collection):
         """Their rows are embedded early."""
         self.scans: list[Scan] = []
         self.seconds_to_scan = 0.0
-        self._settings = settings
+        self.focus = ""
+        """The folder inside the one root, with a `/` at its end, that is searched. The rest is only known."""
+        self._in_focus: tuple[list[SegmentView], list[SegmentView]] = [], []
+        self.settings = settings
         self._rebuilds = False
+
+    def narrowed(self, views: list[SegmentView]) -> list[SegmentView]:
+        if not self.focus:
+            return views
+        if (known := self._in_focus)[0] != views:
+            self._in_focus = known = views, [view.within(self.focus) for view in views]
+        return known[1]
 
     @property
     def has_read(self) -> bool:
@@ -39,6 +53,20 @@ class Workspace(Collection):
     def set_roots(self, roots: list[Path]) -> None:
         self.roots = list(dict.fromkeys(root.resolve() for root in roots))
         self.notice_change()
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those that are searched."""
+        return [root / self.focus for root in self.roots]
+
+    def widen_to_the_project(self) -> None:
+        """Of its one root, which is then all that is searched of it."""
+        (folder,) = self.roots
+        if (top := project_of(folder, self.settings)) != folder:
+            self.roots, self.focus = [top], folder.relative_to(top).as_posix() + "/"
+            self.settings = msgspec.structs.replace(
+                self.settings, exclude=within(self.focus, self.settings.exclude, top)
+            )
 
     def rebuild(self) -> None:
         self._rebuilds = True
@@ -75,16 +103,25 @@ class Workspace(Collection):
                 index.forget()
         self.buffers.note_saved()
         start = time.monotonic()
-        self.scans = [scan(root, self._settings) for root in roots]
+        self.scans = [scan(root, self.settings) for root in roots]
         self.seconds_to_scan = time.monotonic() - start
         unread = []
         for index, found in zip(self.indexes, self.scans, strict=True):
             # A root inside this one keeps its own files.
             inner = tuple(f"{path}/" for root in roots if (path := index.origin.path_of(root)))
             sources = index.update(
-                {path: each for path, each in found.files.items() if not path.startswith(inner)}
+                {
+                    path: each
+                    for path, each in (found.files | found.resources).items()
+                    if not path.startswith(inner)
+                }
             )
-            unread.append((index, sorted(sources, key=lambda s: ("test" in s.path.lower(), s.path))))
+            unread.append(
+                (
+                    index,
+                    sorted(sources, key=lambda s: (bool(s.version.role), "test" in s.path.lower(), s.path)),
+                )
+            )
         return unread
 
     def _end_reading(self, changes: int, has_grown: bool) -> None:

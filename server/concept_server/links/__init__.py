@@ -1,1 +1,1 @@
-"""The workspace graph: resolves what code refers to, for one snapshot."""
+"""The workspace graph: what a snapshot's declarations call, handle, show, read and run."""

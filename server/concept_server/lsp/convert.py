@@ -81,6 +81,8 @@ class Converter:
             "uri": self._uri(result),
             "range": self._range(result.start, result.end),
             "selectionRange": self._range(result.name_start, result.name_end),
+            "matchRange": result.match and self._range(result.match.start, result.match.end),
+            "matchText": result.match and result.match.text,
             **result.as_json(),
         }
 

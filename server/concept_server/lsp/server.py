@@ -80,10 +80,10 @@ def _add_documents(session: Session) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        if session.service and (file := session.source_file(params.text_document.uri)):
+        if session.service and (file := session.indexable_file(params.text_document.uri)):
             session.service.save(file)
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        if session.service and (file := session.source_file(params.text_document.uri)):
+        if session.service and (file := session.indexable_file(params.text_document.uri)):
             session.service.discard(file)

@@ -19,7 +19,7 @@ from concept_model.source import SourceError
 from concept_server.lsp.convert import Converter, local_path
 from concept_server.lsp.progress import ProgressDisplay
 from concept_server.lsp.protocol import Protocol, plain_params
-from concept_server.service import Answer, Code, Report, Request, Service, is_source
+from concept_server.service import Answer, Code, Report, Request, Service, may_be_indexed
 from concept_server.settings import Settings
 
 STATUS = "conceptSearch/status"
@@ -105,16 +105,16 @@ class Session(LanguageServer):
                 self.tell(types.MessageType.Warning, f"{root}: no such folder")
         return roots
 
-    def source_file(self, uri: str) -> Path | None:
+    def indexable_file(self, uri: str) -> Path | None:
         path = local_path(uri)
-        return path.resolve() if path and is_source(path) else None
+        return path.resolve() if path and may_be_indexed(path) else None
 
     def opened(self, uri: str) -> None:
-        if self.service and (file := self.source_file(uri)):
+        if self.service and (file := self.indexable_file(uri)):
             self.service.open(file, self.workspace.get_text_document(uri).source)
 
     def edited(self, uri: str) -> None:
-        if self.service and (file := self.source_file(uri)):
+        if self.service and (file := self.indexable_file(uri)):
             self.service.edit(file, self.workspace.get_text_document(uri).source)
 
     def code_of(self, uri: str) -> Code:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib.metadata import version
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, Literal
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -44,7 +44,8 @@ def serve(service: Service) -> None:
     @server.tool(annotations=_READ_ONLY, structured_output=False)
     def search(
         query: Annotated[
-            str, Field(description="What the code does in plain English, a name, or a log message")
+            str,
+            Field(description="Plain English, a name, a message, a request, a key, SQL or a trace"),
         ],
         limit: Limit = 8,
         scope: Where = None,
@@ -74,6 +75,19 @@ def serve(service: Service) -> None:
 
         return answer(request)
 
+    @server.tool(annotations=_READ_ONLY, structured_output=False)
+    def calls(
+        name: Annotated[
+            str, Field(description="A method, field or type, as `Class.method` or by its name alone")
+        ],
+        relation: Literal["callers", "callees", "implementations"] = "callers",
+        words: Annotated[str, Field(description="To rank by, if there are many")] = "",
+        limit: Limit = 20,
+        scope: Where = None,
+    ) -> str:
+        """List what calls a declaration, what it calls, or what implements it, resolved by types."""
+        return answer(lambda: TextRequest.related(relation, name, words, limit, scope))
+
     server.run("stdio")
     service.close()
 
@@ -96,6 +110,8 @@ def _as_text(answer: Answer) -> str:
 def _describe(result: Result) -> str:
     place = f"{result.usable_path}:{result.name_start.line + 1}-{result.end.line + 1}"
     library = f" [{result.library_label}]" if result.origin.library else ""
-    details = [result.signature, result.summary, result.why and f"why: {result.why}"]
+    at = result.match and result.match.start.line + 1
+    context = [f"{number}{':' if number == at else ' '} {line}" for number, line in result.around_the_match()]
+    details = [result.route, result.signature, result.summary, *context, result.why and f"why: {result.why}"]
     lines = [f"{place} {result.title}{library}", *filter(None, details)]
     return "\n  ".join(" ".join(line.splitlines()) for line in lines)

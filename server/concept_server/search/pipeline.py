@@ -1,4 +1,4 @@
-"""The stages of a search, in order: retrieve, rank, explain."""
+"""The stages of a search, in order: follow links, retrieve, rank, explain."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,22 @@ import numpy as np
 
 from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
+from concept_model.words import words
+from concept_server.links.link import Link
+from concept_server.links.routes import route_of
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
+from concept_server.search.explain.matches import best_line
 from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up
 from concept_server.search.rank.ranker import Rankers
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.requests import Request, SimilarRequest, TextRequest
-from concept_server.search.results import Reason, Result, describe
+from concept_server.search.results import Match, Reason, Result, describe
 from concept_server.search.retrieve.candidates import Retrieval, read_query, retrieve
+from concept_server.search.retrieve.filters import apply_filters
+from concept_server.search.retrieve.leads import Leads, leads_of
 from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
 from concept_server.store.snapshot import Snapshot
+from concept_server.store.traits import UNLIKELY
 
 _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 
@@ -38,18 +45,20 @@ class Findings:
 def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     if isinstance(request, SimilarRequest):
         return _similar(request, snapshot, model)
-    found = retrieve(
-        request.query, snapshot, model.embedder.encoder, model.rankers.main.min_cosine, request.limit
-    )
-    results = []
-    if len(found.rows):
-        results = _explained(found, Scoring(found, model.rankers), request, model)
+    leads = leads_of(request.query, snapshot, request.limit)
+    if leads.are_all and not (leads.links and words(request.query.text) and not request.query.is_question):
+        return _listed(request, leads, snapshot)
+    encoder, min_cosine = model.embedder.encoder, model.rankers.main.min_cosine
+    found = retrieve(request.query, snapshot, encoder, min_cosine, request.limit, leads)
+    results = _explained(found, Scoring(found, model.rankers), request, model) if len(found.rows) else []
     return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, found.note)
 
 
 def spell_out(
     reasons: list[Reason], method: Declaration, request: TextRequest, snapshot: Snapshot, model: Model
 ) -> list[Reason]:
+    if not words(request.query.text):
+        return reasons
     vector = read_query(request.query, snapshot, model.embedder.encoder).vector
     return spelt_out(reasons, method, vector, model.embedder, words=True)
 
@@ -66,9 +75,38 @@ def _explained(found: Retrieval, scoring: Scoring, request: TextRequest, model: 
         reasons += reasons_of_runners_up(found)
     for result, own in zip(results, reasons, strict=True):
         result.reasons = own
+    for index, result in zip(chosen.tolist(), results, strict=False):
+        _place(result, found.snapshot, found.rows[index], found.links.get(index))
+        if not (result.match or index in found.links):
+            result.match = best_line(result, found.keywords, found.word_fields[index])
     first = results[: _RESULTS_SPELT_OUT[request.detail]]
     spell_out_results(first, found.vectors.vector, model.embedder, all_words=request.detail == "full")
     return results
+
+
+def _listed(request: TextRequest, leads: Leads, snapshot: Snapshot) -> Findings:
+    """With no words to rank by: main code first, and then as the links came."""
+    query, allowed = apply_filters(request.query, snapshot)
+    traits = snapshot.columns["traits"]
+    links = sorted(
+        (link for link in leads.links if allowed[link.row]), key=lambda link: traits[link.row] & UNLIKELY
+    )
+    rows = np.array([link.row for link in links[: request.limit]], np.int64)
+    results = describe(snapshot, rows, np.full(len(rows), 1 / max(len(links), 1)))
+    for result, link in zip(results, links, strict=False):
+        result.reasons = [Reason(link.kind, link.text)]
+        _place(result, snapshot, link.row, link)
+    more = f"showing {len(results)} of {len(links):,}" * (len(links) > len(results))
+    return Findings(
+        snapshot, results, rows[:0], True, "; ".join(filter(None, (leads.note, query.note, more)))
+    )
+
+
+def _place(result: Result, snapshot: Snapshot, row: int, link: Link | None) -> None:
+    if link and link.offset is not None:
+        result.match = Match.at(result.text, link.offset)
+    if result.kind == "method":
+        result.route = link.text if link and link.kind == "route" else route_of(snapshot.whole, int(row))
 
 
 def _similar(request: SimilarRequest, snapshot: Snapshot, model: Model) -> Findings:

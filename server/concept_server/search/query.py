@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -12,8 +12,11 @@ from concept_model.errors import UserError
 from concept_model.kinds import KINDS, TYPE_KINDS
 from concept_model.languages import LANGUAGES
 from concept_model.words import words
+from concept_server.links.relations import Relation
 
-MAX_QUERY_CHARACTERS = 10_000
+MAX_QUERY_CHARACTERS = 200_000
+"""A stack trace can be that long."""
+_MAX_TEXT = 10_000
 
 Scope = Literal["workspace", "libraries", "all"]
 SCOPES: dict[str, Scope] = {"workspace": "workspace", "libraries": "libraries", "all": "all"}
@@ -21,8 +24,22 @@ SCOPES: dict[str, Scope] = {"workspace": "workspace", "libraries": "libraries", 
 # A pasted quote without a partner must not pair with the one that opens `path:"my dir"`.
 _QUOTED = r'"[^"]*+"(?!(?<=:")[^"\s][^"]*+"(?!\S))'
 # Quoted text is matched first, so that nothing in it becomes a filter.
-_FILTER = re.compile(rf"{_QUOTED}|(?<!\S)(-?)(path|kind|lang|tests?|scope):({_QUOTED}|\S+)", re.IGNORECASE)
+_FILTER = re.compile(
+    rf"{_QUOTED}|(?<!\S)(-?)(path|kind|lang|tests?|scope|callers|callees|implementations):({_QUOTED}|\S+)",
+    re.IGNORECASE,
+)
 _LOG_FIELD = re.compile(r"(?<!\S)[a-z]++:(?!:|//)\S", re.IGNORECASE)
+_RELATIONS: dict[str, Relation] = {each: each for each in get_args(Relation)}
+_NAME = r"[\w$]++(?:(?:\.|#|::)[\w$]++)*+(?:\([^()]*+\))?"
+_QUESTIONS: dict[Relation, re.Pattern[str]] = {
+    "callers": re.compile(
+        rf"(?:wh(?:o|at) (?:calls|uses|invokes)|(?:callers|usages) of) `?({_NAME})`?\??", re.I
+    ),
+    "callees": re.compile(rf"what does `?({_NAME})`? call\??", re.I),
+    "implementations": re.compile(
+        rf"(?:wh(?:o|at) (?:implements|overrides|extends)|implementations of) `?({_NAME})`?\??", re.I
+    ),
+}
 _KINDS = {kind.lower(): (kind,) for kind in KINDS} | {
     "type": TYPE_KINDS,
     "constant": ("field", "enumConstant"),
@@ -53,6 +70,14 @@ class EmptyQueryError(QueryError):
 @dataclass
 class Query:
     text: str = ""
+    """Without filters, and no longer than keywords and vectors need."""
+    whole_text: str = field(default="", compare=False)
+    exact: str = ""
+    """What stands in the quotes, if the query is nothing else."""
+    relation: tuple[Relation, str] | None = None
+    """With the name of the declaration that it starts from."""
+    is_question: bool = False
+    """Whether the relation was asked for in words, which are plain text if they name nothing."""
     paths: list[str] = field(default_factory=list)
     not_paths: list[str] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
@@ -91,6 +116,11 @@ def parse_query(raw: str, pasted_paths: Collection[str] = ()) -> Query:
         negated, name, value = bool(match[1]), match[2].lower(), match[3].strip('"').lower()
         if name == "path":
             value = value.replace("\\", "/").removeprefix("./")
+        if name in _RELATIONS:
+            if negated or not re.fullmatch(rf"{_NAME}(?::\d+)?", value):
+                return match[0]
+            query.relation = _RELATIONS[name], match[3].strip('"')
+            return " "
         if match.start() in log and not negated:
             why = "it stands among the fields of a log line; to filter by it, put it first"
         elif name == "path" and value in pasted_paths and not negated:
@@ -101,8 +131,15 @@ def parse_query(raw: str, pasted_paths: Collection[str] = ()) -> Query:
         query.not_filters[_shown(match[0])] = why
         return match[0]
 
-    query.text = " ".join(_FILTER.sub(take, query.raw).split())
-    if not words(query.text):
+    rest = _FILTER.sub(take, query.raw).strip()
+    query.whole_text = " ".join(rest.split())
+    query.text = query.whole_text[:_MAX_TEXT]
+    if quoted := re.fullmatch(r'"([^"]++)"', rest[:_MAX_TEXT]):
+        query.exact = quoted[1]
+    for relation, form in _QUESTIONS.items():
+        if not query.relation and (asked := form.fullmatch(query.text)):
+            query.relation, query.is_question = (relation, asked[1]), True
+    if not (words(query.text) or query.relation):
         raise EmptyQueryError("the query is empty: give some words to search for")
     return query
 

@@ -1,9 +1,10 @@
 """What can be asked. A bad request is refused as it is made, before anything is indexed for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from concept_server.links.relations import Relation
 from concept_server.search.query import Query, QueryError, Scope, parse_query
 from concept_server.search.similar.subject import Subject
 
@@ -37,6 +38,15 @@ class TextRequest(_Options):
         """A scope in the text wins."""
         query = parse_query(text)
         return cls(query, scope=query.scope or scope, limit=limit, detail=detail)
+
+    @classmethod
+    def related(
+        cls, relation: Relation, name: str, words: str, limit: int, scope: Scope | None
+    ) -> "TextRequest":
+        query = replace(
+            parse_query(words) if words.strip() else Query(), relation=(relation, name), is_question=False
+        )
+        return cls(query, scope=query.scope or scope, limit=limit)
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from concept_model.kinds import KINDS
+from concept_model.kinds import KINDS, TYPE_KINDS
 from concept_model.source import Position
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.sources import Origin, Source
 from concept_server.store.texts import FileText
 
+_MAX_MATCH = 240
+
 ReasonKind = Literal[
     "name", "container", "identifier", "doc", "comment", "string", "message",
     "calls", "calledBy", "relation", "graph", "structure", "meaning", "file",
+    "route", "text", "key", "sql", "frame", "literal", "implements", "inherits",
 ]  # fmt: skip
 
 _WORDING: dict[ReasonKind, str] = {
@@ -29,6 +33,14 @@ _WORDING: dict[ReasonKind, str] = {
     "calledBy": "called by {}",
     "relation": "graph: {}",
     "meaning": "close in meaning: {}",
+    "route": "handles {}",
+    "text": "shows {}",
+    "key": "key {}",
+    "sql": "SQL: {}",
+    "frame": "stack trace: {}",
+    "literal": 'holds "{}"',
+    "implements": "implements {}",
+    "inherits": "inherits the documentation of {}",
 }
 _WORDING_WITHOUT_TEXT: dict[ReasonKind, str] = {
     "graph": "concept graph",
@@ -41,6 +53,22 @@ _WORDING_WITHOUT_TEXT: dict[ReasonKind, str] = {
 class Reason(NamedTuple):
     kind: ReasonKind
     text: str = ""
+
+
+class Match(NamedTuple):
+    """From the place that answers to the end of its line."""
+
+    start: Position
+    end: Position
+    text: str
+    """The line without its indentation, or a piece of a very long one."""
+
+    @classmethod
+    def at(cls, text: FileText, offset: int) -> "Match":
+        start = text.position(offset)
+        line = text.line(start.line)
+        shown = line[start.utf32 :] if len(line) > _MAX_MATCH else line
+        return cls(start, text.position(text.line_span(start.line)[1]), shown.strip()[:_MAX_MATCH])
 
 
 @dataclass
@@ -65,6 +93,25 @@ class Result:
     """Strongest first."""
     shares: dict[str, float] | None = None
     """What each signal added, if that was asked for."""
+    match: Match | None = None
+    route: str = ""
+    """The requests that it handles, such as `GET /orders/{id}`."""
+
+    @property
+    def is_type(self) -> bool:
+        return self.kind in TYPE_KINDS
+
+    def around_the_match(self) -> list[tuple[int, str]]:
+        """The matched line and its neighbours in the declaration, numbered from 1, with less indentation."""
+        if not self.match:
+            return []
+        at = self.match.start.line
+        numbers = [n for n in (at - 1, at, at + 1) if n == at or self.name_start.line < n < self.end.line]
+        lines = [self.text.line(number).expandtabs(4) for number in numbers]
+        lines = dedent("\n".join(line[:_MAX_MATCH] for line in lines)).split("\n")
+        if len(self.text.line(at)) > _MAX_MATCH:
+            lines[numbers.index(at)] = self.match.text
+        return [(number + 1, line) for number, line in zip(numbers, lines, strict=True) if line.strip()]
 
     @property
     def path(self) -> str:
@@ -77,8 +124,8 @@ class Result:
 
     @property
     def usable_path(self) -> str:
-        """Relative to its workspace folder, or absolute for a library's read-only copy."""
-        return self.file.as_posix() if self.origin.archive else self.path
+        """Relative to the folder that was searched, or absolute for a library's read-only copy."""
+        return self.file.as_posix() if self.origin.archive else self.path.removeprefix(self.origin.focus)
 
     @property
     def title(self) -> str:
@@ -107,6 +154,7 @@ class Result:
             "kind": self.kind,
             "signature": self.signature,
             "summary": self.summary,
+            "route": self.route or None,
             "score": round(self.score, 4),
             "library": self.origin.library or None,
             "internal": self.internal,

@@ -5,13 +5,20 @@ from concept_server.indexing.report import Report
 from concept_server.search.explain.method_graph import MethodGraph
 from concept_server.search.query import EmptyQueryError, QueryError, Scope
 from concept_server.search.requests import Detail, Request, SimilarRequest, TextRequest
-from concept_server.search.results import Reason, ReasonKind, Result
+from concept_server.search.results import Match, Reason, ReasonKind, Result
 from concept_server.search.similar.subject import NoSubjectError, Place, Subject
-from concept_server.service.code import Code, is_source
+from concept_server.service.code import Code, may_be_indexed
 from concept_server.service.location import parse_location
 from concept_server.service.scopes import is_jdk
 from concept_server.service.service import Answer, Service
-from concept_server.service.status import LibraryList, Omissions, library_list, omissions, unreadable_files
+from concept_server.service.status import (
+    LibraryList,
+    Omissions,
+    library_list,
+    omissions,
+    searchable_files,
+    unreadable_files,
+)
 from concept_server.service.waits import AS_IT_IS, BRIEFLY, FOR_ALL_VECTORS, FOR_ENOUGH_VECTORS
 from concept_server.store.upkeep import clear_cache
 
@@ -25,6 +32,7 @@ __all__ = [
     "Detail",
     "EmptyQueryError",
     "LibraryList",
+    "Match",
     "MethodGraph",
     "NoSubjectError",
     "Omissions",
@@ -43,9 +51,10 @@ __all__ = [
     "by_command",
     "clear_cache",
     "is_jdk",
-    "is_source",
     "library_list",
+    "may_be_indexed",
     "omissions",
     "parse_location",
+    "searchable_files",
     "unreadable_files",
 ]

@@ -7,6 +7,7 @@ from concept_model.language import Language
 from concept_model.languages import LANGUAGES, OTHER_LANGUAGES, language_of
 from concept_model.source import SourceError, editor_source
 from concept_server.files.encodings import read_file
+from concept_server.files.resources import role_of
 from concept_server.search.explain.method_graph import MethodGraph, graph_at
 from concept_server.search.similar.subject import Place, Subject, subject_at, subject_on_lines
 
@@ -36,8 +37,8 @@ class Code:
         return subject_on_lines(self.text, self.language, first, last)
 
 
-def is_source(file: Path) -> bool:
-    return language_of(file) is not None
+def may_be_indexed(file: Path) -> bool:
+    return bool(language_of(file) or role_of(file.as_posix()))
 
 
 def _language(file: Path, language_id: str = "") -> Language:

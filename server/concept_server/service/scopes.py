@@ -47,20 +47,24 @@ class Scopes:
         return Report.together([collection.report() for collection in self.collections(scope)])
 
     def snapshot(self, scope: Scope | None = None) -> Snapshot:
-        views = [view for collection in self.collections(scope) for view in collection.searchable_views()]
+        each = {collection: collection.searchable_views() for collection in self.collections(scope)}
+        views = [view for collection, own in each.items() for view in collection.narrowed(own)]
         if (known := self._snapshots.get(scope)) is None or known.views != views:
             outdated = set(known.views if known else []).difference(views)  # no other may keep these alive
             self._snapshots = {
-                s: each for s, each in self._snapshots.items() if outdated.isdisjoint(each.views)
+                s: kept for s, kept in self._snapshots.items() if outdated.isdisjoint(kept.views)
             }
-            self._snapshots[scope] = known = Snapshot(views, self._spellings)
+            around = (
+                Snapshot([view for own in each.values() for view in own]) if self.workspace.focus else None
+            )
+            self._snapshots[scope] = known = Snapshot(views, self._spellings, around)
         return known
 
     def classpath(self) -> Classpath:
         """Reads the build files, unless nothing has changed since they were last read."""
         from concept_server.classpath.classpath import find_classpath
 
-        roots, known = self.workspace.roots, self._classpath
+        roots, known = self.workspace.folders, self._classpath
         if known is None or known[0] != roots or not known[1].is_current():
             self._classpath = known = roots, find_classpath(roots, self._settings)
         return known[1]
@@ -68,7 +72,7 @@ class Scopes:
     def given_libraries(self) -> list[Library]:
         from concept_server.classpath.classpath import library_of
 
-        start = next(iter(self.workspace.roots), Path())
+        start = next(iter(self.workspace.folders), Path())
         paths = [os.path.expanduser(path.replace("\0", "")) for path in self._settings.libraries if path]
         archives = [Path(os.path.realpath(start / path)) for path in paths]
         return [library_of(archive) for archive in dict.fromkeys(archives)]
@@ -90,7 +94,7 @@ class Scopes:
         store, collections = VectorStore(self._bundle.fingerprint), self.collections("all")
         homes = {index.home for collection in collections for index in collection.indexes}
         if not upkeep.shrink(self._cache_limit, {store.path, *homes}):
-            views = [view for collection in collections for view in collection.views]
+            views = [view for collection in collections for view in collection.all_views]
             store.keep_only({key for view in views for key in view.keys(view.live_rows)})
 
 

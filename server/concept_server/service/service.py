@@ -69,6 +69,10 @@ class Service:
     def model(self) -> Model:
         return Model(embedder_for(self.bundle), self._rankers)
 
+    def know_the_whole_project(self) -> None:
+        """Before any indexing, for a single root. Answers still come from that folder alone."""
+        self._workspace.widen_to_the_project()
+
     def start(self) -> None:
         """Indexes and watches in the background from now on. `on_report` is then called from that thread."""
         self._scheduler.start(self.scopes.collections(None), after_reading=lambda: self.model)
@@ -107,7 +111,7 @@ class Service:
             for each in collections if len(found.rows_to_embed) else []:
                 each.hurry(found.snapshot, found.rows_to_embed)
                 self._scheduler.wake()
-            complete = has_read and report.files_read == report.files and found.has_every_vector
+            complete = has_read and found.has_every_vector
             is_settled = complete or (has_read and bool(found.results) and not len(found.rows_to_embed))
             left = (
                 start
@@ -128,7 +132,7 @@ class Service:
 
     def indexed_code(self, path: str, wait: Wait) -> Code:
         """For a path that is not trusted: only what a search could have given is read."""
-        root = self._workspace.roots[0]
+        root = self._workspace.folders[0]
         # Even looking at another drive's path, such as a share's, could use the network.
         if "\0" not in path and (root / path).drive in (root.drive, cache_folder().drive):
             file = Path(os.path.realpath(root / path))

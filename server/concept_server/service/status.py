@@ -41,12 +41,13 @@ class LibraryList:
 
 
 def omissions(service: Service, scope: Scope | None = None) -> Omissions:
-    scopes = service.scopes
+    scopes, focus = service.scopes, service.scopes.workspace.focus
     skipped = unreadable_files(service, scope)
     others: Counter[str] = Counter()
     for found in scopes.workspace.scans if scope != "libraries" else []:
-        skipped += left_out(found, service.settings)
-        others += found.other_languages
+        inside = (each for each in left_out(found, scopes.workspace.settings) if each.path.startswith(focus))
+        skipped += [Skipped(path.removeprefix(focus), reason) for path, reason in inside]
+        others.update(name for path, name in found.other_languages.items() if path.startswith(focus))
     skipped += [refused for each in scopes.libraries(scope) for refused in each.refused]
     files = (file for each in scopes.collections(scope) for file in each.files())
     errors = sorted((_shown(origin, file.path), file.error_line) for origin, file in files if file.error_line)
@@ -56,6 +57,11 @@ def omissions(service: Service, scope: Scope | None = None) -> Omissions:
 def unreadable_files(service: Service, scope: Scope | None) -> list[Skipped]:
     files = (file for each in service.scopes.collections(scope) for file in each.files())
     return sorted(Skipped(_shown(origin, file.path), file.skipped) for origin, file in files if file.skipped)
+
+
+def searchable_files(service: Service, scope: Scope | None) -> int:
+    files = (file for each in service.scopes.collections(scope) for _, file in each.files())
+    return sum(not (file.skipped or file.version.role) for file in files)
 
 
 def library_list(service: Service) -> LibraryList:
@@ -69,4 +75,4 @@ def library_list(service: Service) -> LibraryList:
 
 
 def _shown(origin: Origin, path: str) -> str:
-    return f"{origin.archive}!/{path}" if origin.archive else path
+    return f"{origin.archive}!/{path}" if origin.archive else path.removeprefix(origin.focus)

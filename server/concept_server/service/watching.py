@@ -15,6 +15,7 @@ from watchfiles import Change
 from concept_model.languages import SUFFIXES
 from concept_server.files.build_files import is_build_file
 from concept_server.files.discovery import Scan
+from concept_server.files.resources import role_of
 
 log = logging.getLogger(__name__)
 _STEP_MS = 100
@@ -107,6 +108,8 @@ class Watcher:
         if folder not in self._folders:
             return False
         if name.endswith(SUFFIXES) or name in (".gitignore", ".git") or is_build_file(name):
+            return True
+        if role_of(path.replace(os.sep, "/")):
             return True
         return change == Change.added and not name.startswith(".") and os.path.isdir(path)
 

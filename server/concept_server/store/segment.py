@@ -14,6 +14,7 @@ from concept_model.languages import language_of_source
 from concept_model.source import Position
 from concept_server.files.versions import FileVersion
 from concept_server.store.postings import Postings
+from concept_server.store.resources import Resources
 from concept_server.store.terms import word_term
 from concept_server.store.texts import FileText, unpack
 
@@ -83,6 +84,7 @@ class Segment:
     """Words and names as spelt, between spaces, for correcting typos."""
     texts: np.ndarray
     """The packed text of each file, one after another."""
+    resources: Resources
     id: str = field(default_factory=lambda: uuid4().hex)
 
     @cached_property
@@ -92,6 +94,13 @@ class Segment:
     @cached_property
     def file_numbers(self) -> dict[str, int]:
         return {path: number for number, path in enumerate(self.paths)}
+
+    @cached_property
+    def files_by_name(self) -> dict[str, list[int]]:
+        named: dict[str, list[int]] = {}
+        for number, path in enumerate(self.paths):
+            named.setdefault(path.rpartition("/")[2], []).append(number)
+        return named
 
     @cached_property
     def unreadable_files(self) -> list[File]:
@@ -121,6 +130,10 @@ class Segment:
         end = self._text_ends[file]
         return self.texts.data[end - self.files[file].text_bytes : end]
 
+    def data(self, file: int) -> bytes:
+        """Unlike `text`, it keeps nothing, and so suits a pass over many files."""
+        return known.data if (known := self._unpacked.get(file)) else unpack(self.packed_text(file))
+
     def text(self, file: int) -> FileText:
         if (text := self._unpacked.get(file)) is None:
             if len(self._unpacked) >= _MAX_UNPACKED:
@@ -146,6 +159,9 @@ class Segment:
             texts=self.texts,
             spellings=np.frombuffer(self.spellings, np.uint8),
             **vars(self.keywords),
+            resource_rows=self.resources.rows,
+            resource_entries=self.resources.entries,
+            **{f"resource_{name}": array for name, array in vars(self.resources.terms).items()},
         )
 
     @classmethod
@@ -153,9 +169,15 @@ class Segment:
         """The archive's checksums catch a damaged file."""
         with np.load(source, allow_pickle=False) as arrays:
             files = _decode_files(arrays["files"].data)
-            keywords = Postings(arrays["terms"], arrays["starts"], arrays["postings"])
+            keywords, of_resources = (
+                Postings(*(arrays[start + name] for name in ("terms", "starts", "postings")))
+                for start in ("", "resource_")
+            )
+            resources = Resources(arrays["resource_rows"], arrays["resource_entries"], of_resources)
             spellings = arrays["spellings"].tobytes()
-            return cls(files, arrays["rows"], arrays["entries"], keywords, spellings, arrays["texts"], id)
+            return cls(
+                files, arrays["rows"], arrays["entries"], keywords, spellings, arrays["texts"], resources, id
+            )
 
     @staticmethod
     def read_files(source: io.BufferedIOBase) -> list[File]:
@@ -165,30 +187,34 @@ class Segment:
 
 def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
     """One segment from several. Each comes with a mask of the files to keep."""
-    files: list[File] = []
-    rows, entries, keywords = [], [], []
-    count = 0
-    for segment, kept_files in parts:
-        kept = kept_files[segment.rows["file"]]
-        rows.append(segment.rows[kept])
-        rows[-1]["file"] = (kept_files.cumsum() - 1 + len(files))[rows[-1]["file"]]
-        files += [file for file, keep in zip(segment.files, kept_files, strict=True) if keep]
-        entries.append(segment.entries[np.repeat(kept, segment.rows["entry_bytes"])])
-        keywords.append((segment.keywords, np.where(kept, kept.cumsum() - 1 + count, -1).astype(np.int32)))
-        count += len(rows[-1])
-    postings = Postings.merge(keywords)
-    words = {
-        word for segment, kept in parts for word in _spellings(segment, None if kept.all() else postings)
-    }
+    files = [file for each, kept in parts for file in compress(each.files, kept.tolist())]
+    rows, entries, keywords = _merged(
+        [(each.rows, each.entries, each.keywords, kept) for each, kept in parts]
+    )
+    resources = Resources(
+        *_merged([(r.rows, r.entries, r.terms, kept) for s, kept in parts if (r := s.resources)])
+    )
+    words = {word for each, kept in parts for word in _spellings(each, None if kept.all() else keywords)}
     texts = b"".join(each.packed_text(file) for each, kept in parts for file in np.flatnonzero(kept).tolist())
     return Segment(
-        files,
-        np.concatenate(rows),
-        np.concatenate(entries),
-        postings,
-        b" ".join(words),
-        np.frombuffer(texts, np.uint8),
+        files, rows, entries, keywords, b" ".join(words), np.frombuffer(texts, np.uint8), resources
     )
+
+
+def _merged(
+    tables: list[tuple[np.ndarray, np.ndarray, Postings, np.ndarray]],
+) -> tuple[np.ndarray, np.ndarray, Postings]:
+    """Takes rows, their entries, their postings and the files to keep, and gives the first three."""
+    rows, entries, postings = [], [], []
+    row_count = file_count = 0
+    for own_rows, own_entries, own_postings, kept_files in tables:
+        kept = kept_files[own_rows["file"]]
+        rows.append(own_rows[kept])
+        rows[-1]["file"] = (kept_files.cumsum() - 1 + file_count)[rows[-1]["file"]]
+        entries.append(own_entries[np.repeat(kept, own_rows["entry_bytes"])])
+        postings.append((own_postings, np.where(kept, kept.cumsum() - 1 + row_count, -1).astype(np.int32)))
+        row_count, file_count = row_count + len(rows[-1]), file_count + int(kept_files.sum())
+    return np.concatenate(rows), np.concatenate(entries), Postings.merge(postings)
 
 
 def _spellings(segment: Segment, still_in: Postings | None) -> Iterable[bytes]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from concept_model.vectors import cosines, shared_signs, signs
 from concept_server.store import sketch
+from concept_server.store.resources import Resource
 from concept_server.store.segment import ROW, Entry
 from concept_server.store.sources import Origin, Source
 from concept_server.store.texts import FileText
@@ -27,7 +28,14 @@ class Hits(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, views: list[SegmentView], spellings: Mapping[Path, Path] | None = None) -> None:
+    def __init__(
+        self,
+        views: list[SegmentView],
+        spellings: Mapping[Path, Path] | None = None,
+        around: "Snapshot | None" = None,
+    ) -> None:
+        """`around` has the same segments with more of their files: the project around a folder."""
+        self._around = around
         self.views = views
         self.derived: dict[Any, Any] = {}
         """Whatever was worked out from this snapshot, kept for as long as it is."""
@@ -46,6 +54,11 @@ class Snapshot:
         self.columns["file"] += np.repeat(self._file_starts[:-1], np.diff(self._starts)).astype(np.int32)
         self.file_count = int(self._file_starts[-1])
 
+    @property
+    def whole(self) -> "Snapshot":
+        """All that is known, also what cannot be an answer."""
+        return self._around or self
+
     @cached_property
     def file_sizes(self) -> np.ndarray:
         return np.bincount(self.columns["file"], minlength=self.file_count)
@@ -57,7 +70,11 @@ class Snapshot:
     @cached_property
     def full_paths(self) -> list[str]:
         """A library's begin with its name."""
-        return [f"{p.origin.library}/{path}".lstrip("/") for p in self.views for path in p.segment.paths]
+        return [
+            f"{p.origin.library}/{path.removeprefix(p.origin.focus)}".lstrip("/")
+            for p in self.views
+            for path in p.segment.paths
+        ]
 
     @cached_property
     def in_library(self) -> np.ndarray:
@@ -87,6 +104,39 @@ class Snapshot:
     def entry(self, row: int) -> Entry:
         number = bisect_right(self._first_rows, row) - 1
         return self.views[number].segment.entry(row - self._first_rows[number])
+
+    def data_of_file(self, file: int) -> bytes:
+        number = int(self._file_starts.searchsorted(file, side="right")) - 1
+        return self.views[number].segment.data(file - self._file_starts[number])
+
+    def files_named(self, name: str) -> list[int]:
+        """The current source files, in the order of their paths."""
+        found = [
+            first + file
+            for view, first in zip(self.views, self._file_starts.tolist(), strict=False)
+            for file in view.segment.files_by_name.get(name, [])
+            if view.live_files[file]
+        ]
+        return sorted(found, key=self.paths.__getitem__)
+
+    def resources_like(self, terms: list[bytes], count: int) -> list[tuple[Resource, str]]:
+        """With their paths: those that have the most of these terms, and those that have little else."""
+        views = [view for view in self.views if len(view.segment.resources.rows)]
+        if not (views and terms):
+            return []
+        hashes = np.frombuffer(b"".join(sorted(terms)), "<u8")
+        hits = [view.resources_with(hashes) for view in views]
+        rarity = 1 / np.log(2 + np.sum([[len(rows) for rows in own] for own in hits], axis=0))
+        found: list[tuple[np.ndarray, ...]] = []
+        for view, own in zip(views, hits, strict=True):
+            rows, inverse = np.unique(np.concatenate(own), return_inverse=True)
+            shared = np.bincount(inverse, np.repeat(rarity, [len(each) for each in own]), len(rows))
+            table = view.segment.resources.rows[rows]
+            found.append((shared, table["entry_bytes"], table["place"], rows, np.full(len(rows), len(found))))
+        shared, sizes, places, rows, owners = map(np.concatenate, zip(*found, strict=True))
+        orders = np.lexsort((places, sizes, -shared)), np.lexsort((places, -shared / sizes))
+        chosen = dict.fromkeys(index for order in orders for index in order[: count // 2].tolist())
+        return [views[owners[index]].resource(rows[index]) for index in chosen]
 
     def rows_of_file(self, file: int) -> range:
         """A file's rows lie together, in the order of their names."""

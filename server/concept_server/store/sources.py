@@ -19,6 +19,8 @@ class Origin(NamedTuple):
     archive: Path | None = None
     library: str = ""
     """The name of the artifact."""
+    focus: str = ""
+    """Where only a folder of it is searched: that folder's path, with a `/` at its end."""
 
     @classmethod
     def of_library(cls, name: str, archive: Path) -> "Origin":

@@ -35,6 +35,7 @@ class StoredIndex:
         self.home = origin.folder.parent if origin.archive else cache.workspace_folder(origin.folder)
         self.views: list[SegmentView] = []
         self.files: dict[str, FileVersion] = {}
+        self.source_count = 0
         self._bundle = bundle
         self._store = VectorStore(bundle.fingerprint)
         self._saved_vectors: dict[str, int] = {}
@@ -58,6 +59,7 @@ class StoredIndex:
                     del unread[path]
             views[index] = old.with_live_files(live)
         self.files, self.views = files, views
+        self.source_count = sum(not version.role for version in files.values())
         return [Source(path, version) for path, version in unread.items()]
 
     def can_read_more(self) -> bool:
@@ -129,10 +131,7 @@ class StoredIndex:
         if self.origin.archive or self.files.get(file.path, FileVersion(-1))[:3] == file.version[:3]:
             return False
         try:
-            return (
-                FileVersion.of(os.lstat(self.origin.folder / file.path), file.version.encoding)
-                == file.version
-            )
+            return FileVersion.of(os.lstat(self.origin.folder / file.path))[:3] == file.version[:3]
         except OSError:
             return False
 

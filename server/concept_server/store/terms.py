@@ -1,5 +1,6 @@
 """What the keyword index holds: which terms a declaration has, and in which fields."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 from itertools import filterfalse, pairwise
@@ -7,6 +8,7 @@ from itertools import filterfalse, pairwise
 import Stemmer
 import xxhash
 
+from concept_model.languages import LANGUAGES
 from concept_model.words import split_token, tokens, words
 from concept_server.store.keyword_words import single_characters, token_words
 
@@ -27,10 +29,50 @@ FIELD_WEIGHTS = (4.0, 1.0, 2.0, 0.6, 0.7, 0.6, 1.0, 1.0)
 FIELD_LENGTHS = (4.0, 4.0, 12.0, 30.0, 8.0, 60.0, 25.0, 20.0)
 
 
+_NO_PART_OF_A_KEY = re.compile(r"[\W_]+")
+_PLACEHOLDER = re.compile(r"[$#]\{([\w.\[\]-]++)")
+_MAX_LITERAL = 200
+
+
+def stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and one without a cache costs nothing to make.
+    return Stemmer.Stemmer("english", 0).stemWord(word)
+
+
 @lru_cache(maxsize=1 << 15)
 def word_term(word: str) -> bytes:
-    # A stemmer must not be shared between threads, and one without a cache costs nothing to make.
-    return _term(Stemmer.Stemmer("english", 0).stemWord(word))
+    return _term(stem(word))
+
+
+def loose_form(text: str) -> str:
+    """The same for `max-size`, `maxSize` and `MAX_SIZE`."""
+    return _NO_PART_OF_A_KEY.sub("", text).lower()
+
+
+def literal_forms(literal: str) -> list[str]:
+    """A literal, and the keys that it names as `${key}` or, for a validation message, as `{key}`."""
+    if "{" not in literal:
+        return [literal]
+    return [literal, literal.removeprefix("{").removesuffix("}"), *_PLACEHOLDER.findall(literal)]
+
+
+def literal_term(text: str) -> bytes:
+    return _term('"' + loose_form(text[:_MAX_LITERAL]))
+
+
+@lru_cache(maxsize=1 << 12)
+def annotation_term(name: str) -> bytes:
+    return _term("@" + name)
+
+
+@lru_cache(maxsize=1 << 12)
+def annotation_terms(modifiers: frozenset[str]) -> bytes:
+    return b"".join(annotation_term(each[1:]) for each in modifiers if each[0] == "@")
+
+
+def is_indexed(token: str) -> bool:
+    """Wherever in a declaration it stands."""
+    return bool(split_token(token)) and not any(token in each.keywords for each in LANGUAGES.values())
 
 
 @lru_cache(maxsize=1 << 15)
@@ -100,9 +142,12 @@ def code_terms(code_tokens: list[str], keywords: frozenset[str]) -> bytes:
     return b"".join(map(token_terms, filterfalse(keywords.__contains__, code_tokens)))
 
 
-@lru_cache(maxsize=1 << 10)
-def text_terms(text: str) -> bytes:
-    return b"".join(map(token_terms, tokens(text))) if text else b""
+def prose_terms(text: str) -> bytes:
+    return b"".join(map(token_terms, tokens(text)))
+
+
+text_terms = lru_cache(maxsize=1 << 10)(prose_terms)
+"""For names, which repeat."""
 
 
 def _term(text: str) -> bytes:

@@ -48,6 +48,10 @@ class FileText:
     def line_span(self, line: int) -> tuple[int, int]:
         return int(self._line_starts[line]), int(self._line_starts[line + 1]) - 1
 
+    def code_start(self, line: int) -> int:
+        start, end = self.line_span(line)
+        return end - len(self.data[start:end].lstrip())
+
     def line(self, line: int) -> str:
         return self.data[slice(*self.line_span(line))].decode()
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from concept_model.bundle import Manifest
 from concept_server.store import segment
+from concept_server.store.resources import Resource
 from concept_server.store.segment import File, Segment
 from concept_server.store.sources import Origin
 from concept_server.store.traits import Trait
@@ -37,13 +38,18 @@ class SegmentView:
 
     @cached_property
     def file_count(self) -> int:
-        return int(np.count_nonzero(self.live_files))
+        """Of source files."""
+        return sum(not file.version.role for file in self.files())
 
     def files(self) -> Iterator[File]:
         return compress(self.segment.files, self.live_files.tolist())
 
     def with_live_files(self, live: np.ndarray) -> "SegmentView":
         return self if np.array_equal(live, self.live_files) else replace(self, live_files=live)
+
+    def within(self, focus: str) -> "SegmentView":
+        is_inside = np.array([path.startswith(focus) for path in self.segment.paths], bool)
+        return replace(self, origin=self.origin._replace(focus=focus), live_files=self.live_files & is_inside)
 
     def without(self, paths: list[str]) -> "SegmentView":
         numbers = self.segment.file_numbers if paths else {}
@@ -62,6 +68,18 @@ class SegmentView:
         path = self.origin.path_of(file)
         rows = self.rows_of(path) if path else np.empty(0, np.int64)
         return rows[self.live_rows[rows]]
+
+    def resources_with(self, terms: np.ndarray) -> list[np.ndarray]:
+        """For each term, the rows of the current resources that have it."""
+        resources = self.segment.resources
+        each = (
+            resources.terms.postings["row"][start:end]
+            for start, end in zip(*resources.terms.spans(terms), strict=True)
+        )
+        return [rows[self.live_files[resources.rows["file"][rows]]] for rows in each]
+
+    def resource(self, row: int) -> tuple[Resource, str]:
+        return self.segment.resources.at(row), self.segment.paths[self.segment.resources.rows["file"][row]]
 
     def missing_rows(self, api_only: bool = False) -> np.ndarray:
         return np.flatnonzero(self._missing(api_only))

@@ -3,10 +3,13 @@
 import re
 from functools import lru_cache
 from itertools import pairwise
+from math import inf
 
 import numpy as np
 
 from concept_model.words import split_token, tokens
+from concept_server.links.calls import Calls
+from concept_server.links.rows import title_of
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.results import Reason, ReasonKind
 from concept_server.search.retrieve.candidates import Retrieval
@@ -19,6 +22,7 @@ from concept_server.store.terms import FIELD_WEIGHTS, Field
 _MAX_REASONS = 6
 _MIN_GAIN = 0.15  # in log-odds
 _MAX_MESSAGE = 60
+_MAX_CHECKED = 2
 
 # Where a signal's contribution is booked: with a field of the keyword index, or with one of these.
 _ANY_FIELD, _MESSAGE, _CALLS, _CALLED_BY, _GRAPH, _FILE, _MEANING = range(len(Field), len(Field) + 7)
@@ -33,6 +37,7 @@ _ACCOUNTS: dict[int, str] = {
     _FILE: r"file\.(words|share|best_|parent_)",
     _MEANING: r"vector\.(closeness|behind_best|rank)",
 }
+_OF_CALLS: dict[int, ReasonKind] = {_CALLS: "calls", _CALLED_BY: "calledBy"}
 _KIND_OF_FIELD: tuple[ReasonKind, ...] = (
     "name", "container", "doc", "doc", "identifier", "identifier", "comment", "string",
 )  # fmt: skip
@@ -64,11 +69,16 @@ def reasons_of_best(found: Retrieval, scoring: Scoring, chosen: np.ndarray) -> l
             in_strings = sum(gain for gain, reason in weighed if reason.kind == "string")
             weighed = [each for each in weighed if each[1].kind != "string"]
             weighed.append((own[_MESSAGE] + in_strings, Reason("message", message)))
-        if own[_CALLS] >= _MIN_GAIN:
-            weighed.append((own[_CALLS], Reason("calls", _best_of(found, found.calls.calls[index]))))
-        if own[_CALLED_BY] >= _MIN_GAIN:
+        for account, kind in _OF_CALLS.items():
+            if own[account] >= _MIN_GAIN and (name := _best_related(found, index, kind)):
+                weighed.append((own[account], Reason(kind, name)))
+        if link := found.links.get(index):
             weighed.append(
-                (own[_CALLED_BY], Reason("calledBy", _best_of(found, found.calls.calls[:, index])))
+                (inf, Reason(link.kind, _shortened(link.text) if link.kind == "literal" else link.text))
+            )
+        elif index in found.heirs and scoring.raises[index]:
+            weighed.append(
+                (inf, Reason("inherits", title_of(found.snapshot, found.rows[found.heirs[index]])))
             )
         every.append(_strongest(weighed) or [Reason("file")] * (own[_FILE] > 0))
     return every
@@ -132,11 +142,22 @@ def _quoted_message(query: str, entry: Entry) -> str:
         (len(pairs.intersection(pairwise(keyword_words(message)))), message) for message in entry.messages
     ]
     count, message = max(shared, default=(0, ""))
-    return "" if not count else message if len(message) <= _MAX_MESSAGE else message[: _MAX_MESSAGE - 1] + "…"
+    return _shortened(message) if count else ""
 
 
-def _best_of(found: Retrieval, related: np.ndarray) -> str:
-    return found.entries[(related * found.blend).argmax()].name
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_MESSAGE else text[: _MAX_MESSAGE - 1] + "…"
+
+
+def _best_related(found: Retrieval, index: int, kind: ReasonKind) -> str:
+    """Names only pick the candidates to check. A call is claimed once it is resolved."""
+    by_name = (found.calls.calls[index] if kind == "calls" else found.calls.calls[:, index]) * found.blend
+    calls = Calls.of(found.snapshot.whole)
+    for other in np.argsort(-by_name, kind="stable")[: min(_MAX_CHECKED, np.count_nonzero(by_name))].tolist():
+        ends = found.rows[[index, other] if kind == "calls" else [other, index]].tolist()
+        if calls.site(*ends):
+            return found.entries[other].name
+    return ""
 
 
 def _strongest(weighed: list[tuple[float, Reason]]) -> list[Reason]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from concept_server.search.rank.raises import raises
 from concept_server.search.rank.ranker import Ranker, Rankers, RankerWeights, table
 from concept_server.search.rank.signals import signals
 from concept_server.search.retrieve.candidates import Retrieval
@@ -31,7 +32,10 @@ class Scoring:
         # Rounding keeps equal candidates tied, whatever order they were summed in.
         self._unspread = self._scores_of(self.inputs, self._in_library).astype(np.float64).round(3)
         self._penalties = crowding_penalties(found, self._unspread)
-        self.scores = self._unspread - self._penalties
+        by_ranker = self._unspread - self._penalties
+        self.raises = raises(found, by_ranker, self.inputs[:, self.signals.index("name.exact")] > 0)
+        """What the workspace graph adds to each score."""
+        self.scores = by_ranker + self.raises
 
     def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The best candidates in order, and for each the belief that it is the answer."""
@@ -54,8 +58,10 @@ class Scoring:
         average = np.tile(self.inputs.mean(axis=0), (len(chosen), 1))
         in_library = self._in_library[chosen]
         offsets = self._scores_of(average, in_library) - self._scores_of(average, np.zeros_like(in_library))
-        names = [*self.signals, "library.member", "prior.crowding"]
-        values = np.column_stack([self.contributions(chosen, average), offsets, -self._penalties[chosen]])
+        names = [*self.signals, "library.member", "prior.crowding", "links.lead"]
+        values = np.column_stack(
+            [self.contributions(chosen, average), offsets, -self._penalties[chosen], self.raises[chosen]]
+        )
         return [{n: value for n, value in zip(names, own, strict=True) if value} for own in values.tolist()]
 
     def _scores_of(self, inputs: np.ndarray, in_library: np.ndarray) -> np.ndarray:

@@ -8,11 +8,13 @@ import numpy as np
 
 from concept_model.encoder import Encoder
 from concept_model.vectors import to_int8
+from concept_server.links.link import Link
 from concept_server.search.query import Query
 from concept_server.search.retrieve.call_graph import CallGraph
 from concept_server.search.retrieve.filters import apply_filters
 from concept_server.search.retrieve.humps import abbreviated_rows
 from concept_server.search.retrieve.keywords import KeywordMatches, fields_at, match_keywords
+from concept_server.search.retrieve.leads import Leads, heirs_of
 from concept_server.search.retrieve.shortlist import (
     Closeness,
     Wishes,
@@ -26,7 +28,8 @@ from concept_server.search.retrieve.spelling import corrected
 from concept_server.store.segment import Entry
 from concept_server.store.snapshot import Snapshot
 
-_BY_KEYWORDS, _BY_VECTOR, _BY_BOTH = 20, 40, 60
+_BY_KEYWORDS, _BY_VECTOR, _BY_BOTH, _BY_LINKS = 20, 40, 60, 100
+_LEADING = 5
 _DOUBT = 0.1
 
 
@@ -41,7 +44,7 @@ class Retrieval:
     keywords: KeywordMatches
     vectors: Closeness
     rows: np.ndarray
-    """The candidates, sorted. The fields below have a value for each, but for the last."""
+    """The candidates, sorted. The lists and arrays below have a value for each, but for the last."""
     entries: list[Entry]
     cosine: np.ndarray
     closeness: np.ndarray
@@ -53,6 +56,10 @@ class Retrieval:
     """For each word of the query, the fields that hold it."""
     abbreviated: np.ndarray
     """Whether the query gives the camel humps of its name."""
+    links: dict[int, Link]
+    """By the index of the candidate that each leads to."""
+    heirs: dict[int, int]
+    """From an override to the candidate whose documentation it inherits, by their indexes."""
     runners_up: np.ndarray
     """Further rows, best first, if more results are wanted than there are candidates."""
 
@@ -87,15 +94,39 @@ def read_query(query: Query, snapshot: Snapshot, encoder: Encoder) -> Reading:
 
 
 def retrieve(
-    query: Query, snapshot: Snapshot, encoder: Encoder, min_cosine: float = -1, at_least: int = 0
+    query: Query,
+    snapshot: Snapshot,
+    encoder: Encoder,
+    min_cosine: float = -1,
+    at_least: int = 0,
+    leads: Leads | None = None,
 ) -> Retrieval:
     query, allowed, abbreviated, text, vector = read_query(query, snapshot, encoder)
+    leads = leads or Leads()
+    links = {link.row: link for link in leads.links if allowed[link.row]}
+    linked = np.array(list(links), np.int64)
+    if leads.are_all:
+        allowed = np.zeros_like(allowed)
+        allowed[linked] = True
     keywords = match_keywords(text, snapshot)
     vectors = Closeness.of(vector, snapshot)
     wishes = Wishes.of(query, text, allowed)
-    certain = union([named_or_quoted(keywords, wishes, snapshot), abbreviated])
+    order = np.lexsort(
+        (
+            snapshot.columns["place"][linked],
+            -keywords.bm25[linked],
+            -np.array([each.lead for each in links.values()]),
+        )
+    )
+    linked = linked[order[: max(at_least, _BY_LINKS)]]
+    certain = union([named_or_quoted(keywords, wishes, snapshot), abbreviated[allowed[abbreviated]], linked])
     groups = quotas(snapshot)
-    rows = union([shortlist(keywords, vectors, wishes, groups, at_least), certain])
+    rows = shortlist(keywords, vectors, wishes, groups, at_least)
+    leading = rows[best(keywords.bm25[rows], _LEADING, snapshot.columns["place"][rows])]
+    heirs = heirs_of(snapshot, leading, fields_at(keywords.word_hits, leading), keywords.idf)
+    heirs = {heir: row for heir, row in heirs.items() if allowed[heir]}
+    certain = union([certain, np.array([*heirs, *heirs.values()], np.int64)])
+    rows = union([rows, certain])
 
     cosine, closeness = vectors.at(rows)
     prior = wishes.prior(snapshot, rows)
@@ -117,6 +148,7 @@ def retrieve(
     chosen = union([rows.searchsorted(certain), *each])
     others = blend.copy()
     others[chosen] = 0
+    index_of = {row: index for index, row in enumerate(rows[chosen].tolist())}
     return Retrieval(
         snapshot=snapshot,
         text=text,
@@ -132,6 +164,8 @@ def retrieve(
         keyword_part=by_keywords[chosen] / blend[chosen].clip(1e-9),
         word_fields=fields_at(keywords.word_hits, rows[chosen]),
         abbreviated=np.isin(rows[chosen], abbreviated),
+        links={index_of[row]: link for row, link in links.items() if row in index_of},
+        heirs={index_of[heir]: index_of[row] for heir, row in heirs.items()},
         runners_up=rows[best(others, at_least - len(chosen), place)] if at_least > len(chosen) else rows[:0],
     )
 

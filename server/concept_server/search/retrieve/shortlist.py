@@ -42,8 +42,12 @@ class Wishes:
         unwanted |= 0 if _ASKS_FOR_GENERATED.search(text) else Trait.GENERATED.value
         return cls(allowed, asks_for_tests, unwanted)
 
+    @property
+    def unlikely_traits(self) -> int:
+        return self.unwanted_traits | Trait.INTERNAL.value
+
     def prior(self, snapshot: Snapshot, rows: np.ndarray) -> np.ndarray:
-        unwanted = snapshot.columns["traits"][rows] & (self.unwanted_traits | Trait.INTERNAL.value)
+        unwanted = snapshot.columns["traits"][rows] & self.unlikely_traits
         return np.where(unwanted, _UNWANTED_DISCOUNT, np.float32(1)) * self.allowed[rows]
 
 

@@ -1,0 +1,159 @@
+"""From a label or message, with its variable parts filled in, to the code that shows it."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from concept_model.kinds import KINDS
+from concept_model.words import tokens
+from concept_server.links.link import LIKELY, NEXT, SURE, UNSURE, Link
+from concept_server.links.literals import MAX_HOLDERS, holders, literal_value, with_users
+from concept_server.links.rows import innermost_at, is_value, rows_with, span_of
+from concept_server.links.values import tokens_between
+from concept_server.store import terms
+from concept_server.store.keyword_words import keyword_words
+from concept_server.store.snapshot import Snapshot
+
+_PLACEHOLDER = re.compile(r"%[-+#\d.$,(]{0,8}[a-zA-Z]|\$?\{+[^{}]{0,60}\}+|\^\d")
+_VALUE = re.compile(r"\d|\w[.@/]\w")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|&\w+;")
+_MAX_WORDS, _MAX_COMPARED, _MAX_KEYS = 80, 60, 8
+_WORDS_A_VARIABLE = 6
+
+
+def lead_of(query: str, template: str) -> float | None:
+    """How sure it is that someone who typed `query` has seen this text."""
+    pieces = _PLACEHOLDER.split(_MARKUP.sub(" ", template).replace("''", "'"))
+    parts, asked = [keyword_words(piece) for piece in pieces], keyword_words(query)
+    fixed = sum(map(len, parts))
+    if not fixed or not asked:
+        return None
+    # People describe code in lower case, and copy a screen's text as it stands, values and all.
+    is_copied = any(
+        piece != piece.lower() or not piece.isascii() for piece in pieces if piece.strip() in query
+    )
+    is_copied |= len(parts) > 1 and bool(_VALUE.search(query))
+    if (gaps := _gaps(parts, asked)) is not None:
+        is_whole = not (gaps[0] or gaps[-1]) and max(gaps) <= _WORDS_A_VARIABLE
+        share = fixed / len(asked)
+        if is_whole and (fixed >= 3 or is_copied or (fixed == 2 and share == 1)):
+            return (SURE if fixed > 1 else LIKELY) + share + is_copied
+        if fixed >= 5 or (fixed >= 2 and is_copied and (share >= 0.5 or fixed >= 3)):
+            return LIKELY - 2 + 8 * share
+    pairs, own = set(pairwise(asked)), {pair for part in parts for pair in pairwise(part)}
+    if (shared := len(pairs & own)) >= 2 and (shared >= 0.6 * len(pairs) or shared >= 6):
+        return min(shared, 4) * 2 * shared / len(pairs) + shared / len(own) - 2
+    return 2 * UNSURE if len(asked) == 2 and shared else None
+
+
+def text_links(snapshot: Snapshot, query: str) -> Iterator[Link]:
+    if len(words := keyword_words(query)) > _MAX_WORDS:
+        return
+    for of_key, key, path in _matching_resources(snapshot, query, words):
+        yield from key_links(snapshot, key, path, of_key)
+    for row in _with_phrases(snapshot, words, first_kind="field"):
+        for token, offset in tokens_between(snapshot.text(row), *span_of(snapshot, row)):
+            if token.startswith('"') and (lead := lead_of(query, literal_value(token))) is not None:
+                link = Link(row, lead - NEXT, "text", snapshot.entry(row).name, offset)
+                yield from with_users(snapshot, link, lead)
+
+
+def shown_exactly(snapshot: Snapshot, text: str) -> Iterator[Link]:
+    found = snapshot.resources_like(list(map(terms.word_term, set(keyword_words(text)))), 4 * _MAX_COMPARED)
+    keys = {
+        each.key: path
+        for each, path in found[::-1]
+        if each.kind == "text" and text in each.value.replace("''", "'")
+    }
+    for key, path in keys.items():
+        yield from key_links(snapshot, key, path, NEXT)
+
+
+def with_parts_of(snapshot: Snapshot, message: str) -> Iterator[Link]:
+    """Declarations whose literals make up much of a message."""
+    for row in _with_phrases(snapshot, keyword_words(message)[:_MAX_WORDS], first_kind=KINDS[0]):
+        if (parts := [each for each in snapshot.entry(row).messages if each in message]) and 3 * len(
+            "".join(parts)
+        ) >= len(message):
+            yield Link(row, NEXT, "literal", max(parts, key=len))
+
+
+def key_links(snapshot: Snapshot, key: str, path: str, lead: float) -> Iterator[Link]:
+    """To the code that names a text's key."""
+    reason, found = f"{key} in {_shown(path)}", False
+    for row, offset in (*holders(snapshot, key), *_as_identifier(snapshot, key)):
+        found = True
+        yield from with_users(
+            snapshot, Link(row, lead - is_value(snapshot, row), "text", reason, offset), lead
+        )
+    # Failing that, the code may put the key together: `"error." + code`.
+    cuts = [] if found else [each.start() for each in re.finditer(r"[._-]", key)]
+    starts = [key[: cut + extra] for cut in cuts[::-1] for extra in (1, 0)]
+    for piece in starts + [key[cut + 1 :] for cut in cuts]:
+        if places := list(holders(snapshot, piece))[:3]:
+            yield from (Link(row, min(lead - NEXT, LIKELY), "text", reason, offset) for row, offset in places)
+            return
+
+
+def _gaps(parts: list[list[str]], asked: list[str]) -> list[int] | None:
+    """If the parts stand in the query in order: the number of words before, between and after them."""
+    gaps, at = [], 0
+    for number, part in enumerate(parts):
+        starts = range(at, len(asked) - len(part) + 1)
+        if number == len(parts) - 1 > 0:
+            starts = starts[::-1]
+        start = next((each for each in starts if asked[each : each + len(part)] == part), None)
+        if start is None:
+            return None
+        gaps.append(start - at)
+        at = start + len(part)
+    return [*gaps, len(asked) - at]
+
+
+def _matching_resources(snapshot: Snapshot, query: str, words: list[str]) -> list[tuple[float, str, str]]:
+    best: dict[str, tuple[float, str, str]] = {}
+    for resource, path in snapshot.resources_like(list(map(terms.word_term, set(words))), _MAX_COMPARED):
+        if resource.kind == "text" and (lead := lead_of(query, resource.value)) is not None:
+            best[resource.key] = min(
+                best.get(resource.key, (0, "", "")), (-lead, resource.key, path), key=_order
+            )
+    return [(-lead, key, path) for lead, key, path in sorted(best.values())[:_MAX_KEYS]]
+
+
+def _order(found: tuple[float, str, str]) -> tuple[bool, float, int, str]:
+    return not found[1], found[0], len(found[2]), found[2]
+
+
+def _with_phrases(snapshot: Snapshot, words: list[str], first_kind: str) -> list[int]:
+    """Those whose literals have the most pairs of the query's words."""
+    rows = np.concatenate(
+        [np.empty(0, np.int64), *(hits.rows for hits in snapshot.hits(terms.phrase_terms(words)))]
+    )
+    rows, counts = np.unique(
+        rows[snapshot.columns["kind"][rows] >= KINDS.index(first_kind)], return_counts=True
+    )
+    rows, counts = rows[enough := counts >= min(5, 0.3 * (len(words) - 1))], counts[enough]
+    return rows[np.lexsort((snapshot.columns["place"][rows], -counts))[:_MAX_KEYS]].tolist()
+
+
+def _as_identifier(snapshot: Snapshot, key: str) -> Iterator[tuple[int, int]]:
+    """As in `R.string.key`."""
+    name = key.replace(".", "_")
+    if tokens(name) != [name]:
+        return
+    written = re.compile(rb"\b(?:string|plurals|array)\.%s\b" % re.escape(name.encode()))
+    rows = rows_with(
+        snapshot, terms.token_terms(name)[-8:], fields=1 << terms.Field.BODY, at_most=10 * MAX_HOLDERS
+    )
+    for file in dict.fromkeys(snapshot.columns["file"][rows].tolist()):
+        for at in written.finditer(snapshot.data_of_file(file)):
+            if (row := innermost_at(snapshot, file, at.start())) is not None:
+                yield row, at.start()
+
+
+def _shown(path: str) -> str:
+    """Android keeps the language in the folder's name."""
+    return "/".join(PurePosixPath(path).parts[-2 if path.endswith(".xml") else -1 :])

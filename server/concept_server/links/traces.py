@@ -1,0 +1,122 @@
+"""From a stack trace to the project's frames, root cause first, each at its line."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from concept_model.languages import SUFFIXES
+from concept_server.links.link import SURE, Link
+from concept_server.links.rows import is_type, kind_of, span_of
+from concept_server.store.snapshot import Snapshot
+
+_FRAME = re.compile(r"(?<![\w.$])((?:[\w$]++\.)++)([\w$<>][\w$<> -]{0,200}+)\(([\w$ .-]*+)(?::(\d{1,9}))?\)")
+_CAUSE = re.compile(r"(?=Caused by:)")
+_THROWN = re.compile(r"([\w$]*(?:Exception|Error))\b")
+_PACKAGE = re.compile(rb"^[ \t]*+package[ \t]++([\w.`]++)", re.MULTILINE)
+# Classes and methods that compilers and frameworks add. The real frame stands next to them.
+_SYNTHETIC = re.compile(
+    r"\$\$(?!inlined)|\$Proxy|\$Definition|\$Intercepted|access\$|\$r8\$lambda|\$default$"
+)
+_MAX_FRAMES = 60
+
+
+class Frame(NamedTuple):
+    package: str
+    classes: list[str]
+    """As the JVM names them: `Outer$method$1` has three."""
+    method: str
+    file: str
+    line: int
+    """From 0, or -1."""
+    callee: str
+    """The method of the frame above it, or the exception that it threw."""
+
+
+def frames_in(text: str) -> list[Frame]:
+    frames = []
+    for cause in _CAUSE.split(text)[::-1] if "(" in text else []:
+        thrown = _THROWN.search(cause.partition(" at ")[0])
+        callee = thrown[1] if thrown else ""
+        for found in _FRAME.finditer(cause):
+            owner, method, file, line = found.groups()
+            package, _, name = owner[:-1].rpartition(".")
+            is_frame = file.endswith(SUFFIXES) or cause.endswith("at ", 0, found.start())
+            if is_frame and not _SYNTHETIC.search(f"{name}.{method}"):
+                frames.append(Frame(package, name.split("$"), method, file, int(line or 0) - 1, callee))
+                callee = _source_names(frames[-1])[0]
+    return frames
+
+
+def frame_links(snapshot: Snapshot, frames: list[Frame]) -> Iterator[Link]:
+    found: dict[int, Link] = {}
+    for frame in frames:
+        if len(found) < _MAX_FRAMES and (file := _file_of(snapshot, frame)) is not None:
+            row = _declaration_of(snapshot, file, frame)
+            if row is not None and row not in found:
+                reason = f"frame {len(found) + 1} from the root cause" if found else "where it was thrown"
+                lead = 2 * SURE * (_MAX_FRAMES - len(found))
+                found[row] = Link(row, lead, "frame", reason, _offset_in(snapshot, row, frame))
+    return iter(found.values())
+
+
+def _file_of(snapshot: Snapshot, frame: Frame) -> int | None:
+    stems = frame.classes[0], frame.classes[0].removesuffix("Kt")
+    names = (
+        [frame.file] if frame.file.endswith(SUFFIXES) else [stem + end for stem in stems for end in SUFFIXES]
+    )
+    for file in (file for name in names for file in snapshot.files_named(name)):
+        declared = _PACKAGE.search(snapshot.data_of_file(file))
+        package = declared[1].decode().replace("`", "") if declared else ""
+        # Loggers shorten packages to their initials.
+        pairs = zip(package.split("."), frame.package.split("."), strict=False)
+        if not frame.package or (
+            package.count(".") == frame.package.count(".")
+            and all(a == b or (len(b) == 1 and a[:1] == b) for a, b in pairs)
+        ):
+            return file
+    return None
+
+
+def _source_names(frame: Frame) -> list[str]:
+    """What the declaration may be called in the source, the likeliest first."""
+    name = re.split(r"[$-]", frame.method.removeprefix("lambda$"))[0]
+    named_classes = [each for each in frame.classes if each[:1].isupper()] or frame.classes
+    if name in ("<init>", "<clinit>", "new", "static", "_init_"):
+        return [named_classes[-1]]
+    property = re.sub(r"^(?:get|set|_get_|_set_)(\w)", lambda start: start[1].lower(), name).removesuffix(
+        "_delegate"
+    )
+    # Kotlin names a lambda's class after the function that holds it.
+    holders = [each for each in frame.classes[1:] if each[:1].islower()]
+    return [*holders[:1], name, property] if name.startswith("invoke") else [name, property, *holders[:1]]
+
+
+def _declaration_of(snapshot: Snapshot, file: int, frame: Frame) -> int | None:
+    """By its name first, since the lines may have drifted."""
+    entries = {row: snapshot.entry(row) for row in snapshot.rows_of_file(file)}
+
+    def remoteness(row: int) -> tuple[bool, int, bool, int]:
+        entry = entries[row]
+        classes = {each for each in entry.container.split(".") if each[:1].isupper()}
+        distance = max(entry.start.line - frame.line, frame.line - entry.end.line, 0)
+        return not classes <= set(frame.classes), distance, is_type(snapshot, row), -row
+
+    for name in _source_names(frame):
+        if named := [row for row, entry in entries.items() if entry.name == name]:
+            constructors = [row for row in named if kind_of(snapshot, row) == "constructor"]
+            return min(constructors if frame.method == "<init>" and constructors else named, key=remoteness)
+    around = [row for row, entry in entries.items() if entry.start.line <= frame.line <= entry.end.line]
+    return around[-1] if around else None
+
+
+def _offset_in(snapshot: Snapshot, row: int, frame: Frame) -> int | None:
+    """The frame's line or, if that has drifted, the nearest one that calls what the frame called."""
+    text, entry = snapshot.text(row), snapshot.entry(row)
+    calling = re.compile(rb"\b%s\s*+[({]" % re.escape(frame.callee.encode()))
+    offsets = [
+        at.start()
+        for at in calling.finditer(text.data, text.offset(entry.name_end), span_of(snapshot, row)[1])
+    ]
+    if frame.callee and offsets:
+        return min(offsets, key=lambda offset: abs(text.position(offset).line - frame.line))
+    return text.code_start(frame.line) if entry.start.line <= frame.line <= entry.end.line else None

@@ -1,0 +1,61 @@
+"""What a query reaches through the workspace graph, and not by its words."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from concept_server.links import relations
+from concept_server.links.calls import Calls
+from concept_server.links.entry_points import exact_links, links_from
+from concept_server.links.link import Link, strongest
+from concept_server.links.rows import kind_of
+from concept_server.search.query import Query
+from concept_server.store import terms
+from concept_server.store.snapshot import Snapshot
+from concept_server.store.terms import Field
+from concept_server.store.traits import Trait
+
+_MAX_DOCUMENTED, _MAX_HEIRS, _MAX_NAMESAKES = 4, 3, 30
+_NO_HEIR = int(Trait.TEST | Trait.LOCAL)
+
+
+@dataclass(frozen=True)
+class Leads:
+    links: list[Link] = field(default_factory=list)
+    are_all: bool = False
+    """Whether nothing else may be an answer."""
+    note: str = ""
+
+
+def leads_of(query: Query, snapshot: Snapshot, at_least: int) -> Leads:
+    known = snapshot.whole
+    if query.relation:
+        relation, name = query.relation
+        if targets := relations.named(known, name):
+            links = strongest(relations.related(known, relation, targets))
+            return Leads(links, True, "" if links else f"found no {relation} of {name}")
+        if not query.is_question:
+            return Leads([], True, f"no declaration is called {name}")
+    if query.exact:
+        links = exact_links(known, query.exact, at_least)
+        return Leads(
+            links, True, "" if links else "no code holds exactly this text; try it without the quotes"
+        )
+    return Leads(links_from(known, query.whole_text))
+
+
+def heirs_of(
+    snapshot: Snapshot, rows: np.ndarray, word_fields: np.ndarray, idf: np.ndarray
+) -> dict[int, int]:
+    """Undocumented overrides, each with the one of `rows` whose documentation answers the query for it."""
+    traits = snapshot.columns["traits"]
+    in_doc = (word_fields & (1 << Field.SUMMARY | 1 << Field.DOC) != 0) & (word_fields & 1 << Field.NAME == 0)
+    is_open = traits[rows] & (Trait.STATIC | Trait.PRIVATE | Trait.FINAL).value == 0
+    heirs: dict[int, int] = {}
+    for row in rows[is_open & (in_doc @ idf >= 0.4 * idf.sum())][:_MAX_DOCUMENTED].tolist():
+        namesakes = snapshot.counts([terms.name_term(snapshot.entry(row).name)])[0]
+        if kind_of(snapshot, row) == "method" and 1 < namesakes <= _MAX_NAMESAKES:
+            found = Calls.of(snapshot.whole).implementations(row)
+            found = [each for each in found if not (traits[each] & _NO_HEIR or snapshot.entry(each).summary)]
+            heirs |= dict.fromkeys(found[:_MAX_HEIRS], row)
+    return heirs
