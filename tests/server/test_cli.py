@@ -104,7 +104,7 @@ def test_no_results_exit_with_1(cli: Cli) -> None:
         (["search", "zip", "docs"], "no Java or Kotlin files"),
         (["search", "zip", "--exclude", "src"], "skipped: excluded (1)"),
         (["search", " "], "the query is empty"),
-        (["search", "zip " * 5000], "the limit is"),
+        (["search", "zip " * 60_000], "the limit is"),
         (["search", "zip kind:metod"], "unknown kind"),
         (["search", "zip", "-n", "0"], "from 1 to 1000"),
         (["search", "zip", "--model", "docs"], "cannot use the model"),
