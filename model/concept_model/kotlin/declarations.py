@@ -13,7 +13,7 @@ from concept_model.kinds import TYPE_KINDS
 from concept_model.kotlin.annotations import Annotations
 from concept_model.kotlin.calls import CALL_PATTERNS, calls
 from concept_model.kotlin.kdoc import KDoc, read_kdoc
-from concept_model.kotlin.lexer import lex
+from concept_model.kotlin.lexer import LexedKotlin, lex
 from concept_model.kotlin.modifiers import with_javas_words, written_modifiers
 from concept_model.kotlin.rewriting import rewrite
 from concept_model.kotlin.syntax import GRAMMAR, KOTLIN
@@ -76,7 +76,7 @@ def parse_file(text: str) -> ParsedFile:
     found = captures(_query(), root)
     outline = Outline("Kotlin", lexed, calls(lexed, found))
     class_kdoc = _NO_KDOC
-    for syntax in _find(found, Annotations(lexed.bare)):
+    for syntax in _find(lexed, found):
         outer = outline.enter(syntax.name.start_byte)
         kdoc, remark = _kdoc_and_remark(lexed, syntax.start, syntax.node.end_byte)
         node_type, name = syntax.node.type, lexed.name(syntax.name.byte_range)
@@ -101,8 +101,9 @@ def parse_file(text: str) -> ParsedFile:
     return ParsedFile(package, outline.finish(), error_line)
 
 
-def _find(found: dict[str, list[Node]], annotations: Annotations) -> list[_Syntax]:
+def _find(lexed: LexedKotlin, found: dict[str, list[Node]]) -> list[_Syntax]:
     members = set(found.get("member", []))
+    annotations = Annotations(lexed.bare)
     named = []
     for node in members.union(found.get("anywhere", [])):
         children = {child.type: child for child in reversed(node.children)}
@@ -110,7 +111,7 @@ def _find(found: dict[str, list[Node]], annotations: Annotations) -> list[_Synta
             name = next((child for child in variable.children if child.type == "identifier"), None)
         else:
             name = next((children[each] for each in _NAMES if each in children), None)
-        if name and name.end_byte > name.start_byte:
+        if name and lexed.name(name.byte_range):  # recovery from an error can make one up
             name = name.children[0] if name.child_count else name  # the bracket of `class A(val b: B)`
             start = annotations.start_before(node.start_byte)
             named.append(_Syntax(node, children, name, start, node not in members))
