@@ -76,7 +76,7 @@ class Outline:
             modifiers=found.modifiers,
             doc=found.doc,
             remark=found.remark,
-            comments=[comment_text(comment) for comment in comments],
+            comments=list(map(comment_text, comments)),
             strings=strings,
             source=b" ".join([lexed.source[a:b] for a, b in parts]).decode(errors="replace"),
             body=lexed.code(b" ".join([lexed.bare[max(a, body_start) : b] for a, b in parts])),

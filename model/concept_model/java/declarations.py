@@ -39,7 +39,7 @@ _QUERY = Query(
     (method_invocation) @invocation (method_reference) @reference (object_creation_expression) @creation""",
 )
 _USUAL_START = re.compile(rb"\s*+(?:package|import(?: static)?)\s++[\w.*]++;")
-_PACKAGE = re.compile(rb"\bpackage\s+([\w.\x80-\xff]+)\s*;")
+_PACKAGE = re.compile(rb"package(?<!\wpackage)\s+([\w.\x80-\xff]+)\s*;")
 
 
 def parse_file(text: str) -> ParsedFile:
@@ -68,10 +68,11 @@ def _find(root: Node, nodes: list[Node]) -> list[tuple[Node, Node, Node]]:
         nodes += [node for node in top_level if node.type == "local_variable_declaration"]
     found = []
     for node in nodes:
-        own = node.children_by_field_name("declarator") or [node]
+        own = node.children_by_field_name("declarator")
         if node.type == "record_declaration" and (components := node.child_by_field_name("parameters")):
             found += [(part, part, _name(part)) for part in components.named_children]
-        found += [(node, part, _name(part)) for part in own]
+        for part in own or [node]:
+            found.append((node, part, _name(part)))
     named = [(node, part, name) for node, part, name in found if name and name.end_byte > name.start_byte]
     return sorted(named, key=lambda item: item[2].start_byte)
 
