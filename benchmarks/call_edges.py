@@ -2,8 +2,8 @@
 
 An edge is a pair of declarations, counted once, and both must be in SOURCES and in the jars. Each overload is
 a declaration of its own, so choosing the wrong one is a false edge and a missed one. A call's source is the
-declaration at its line, which also places lambdas and initialisers. Accessor and bridge methods stand for what
-they call. Calls that only the compiler writes, such as an implicit `super()`, count as missed.
+declaration at its line, which also places lambdas and initialisers. Accessor and bridge methods stand for
+what they call. Calls that only the compiler writes, such as an implicit `super()`, count as missed.
 """
 
 import argparse
