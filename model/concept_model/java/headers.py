@@ -24,6 +24,7 @@ _IMPORT = re.compile(rb"%s|(package|import)\s++(?:static\s++)?([\w$.*\s\x80-\xff
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
 _BRACKETS = rb"\((?:[^()\"/]++|%s|%s|/|\((?:[^()\"]++|%s)*+\))*+\)" % (_STRING, _COMMENT, _STRING)
 _UP_TO_BODY = re.compile(rb"(?:[^{;=(/]++|%s|%s|[(/])*+" % (_COMMENT, _BRACKETS))
+_DIMENSIONS = re.compile(rb"[\s\[\]]*+")
 _PLAIN_TYPES = ("type_identifier", "integral_type", "floating_point_type", "boolean_type", "void_type")
 
 
@@ -44,7 +45,7 @@ def read_header(excerpt: Excerpt) -> Header:
     file, kind, start, name_end, end = excerpt
     if kind == "enumConstant":
         return Header(frozenset(["public", "static"]))
-    rest = _UP_TO_BODY.match(file, name_end, end)
+    rest = (_DIMENSIONS if kind == "field" else _UP_TO_BODY).match(file, name_end, end)
     ending = b";}" if kind == "field" else b"{}}"
     source = IN_CLASS + file[start : rest.end() if rest else name_end] + ending
     if (node := first_member(parse(source))) is None:

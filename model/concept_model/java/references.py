@@ -29,6 +29,9 @@ def read_code(excerpt: Excerpt) -> Code:
     writer = _Writer(source, start - len(before))
     if kind in TYPE_KINDS:
         return writer.run(writer.initialisers(member))
+    if member and len(declarators := member.children_by_field_name("declarator")) > 1:  # `int a = f(), b;`
+        own = [each for each in declarators if each.start_byte + writer.shift < name_end][-1:]
+        return writer.run(writer.values_of(own))
     return writer.run(writer.children(root if root.has_error or member is None else member.parent or root))
 
 
@@ -57,7 +60,10 @@ class _Writer(StepWriter):
 
     def _field(self, node: Node) -> Visit:
         yield child_of_type(node, "modifiers")
-        for declarator in node.children_by_field_name("declarator"):
+        return (yield from self.values_of(node.children_by_field_name("declarator")))
+
+    def values_of(self, declarators: list[Node]) -> Visit:
+        for declarator in declarators:
             yield declarator.child_by_field_name("value")
         return UNKNOWN
 

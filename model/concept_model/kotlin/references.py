@@ -61,6 +61,9 @@ def read_code(excerpt: Excerpt) -> Code:
 
 
 class _Writer(StepWriter):
+    _in_class = True
+    """Whether a `val` here is a property, which stays a name so that its uses are found."""
+
     def text(self, node: Node | None) -> str:
         return headers.text(self.source, node)
 
@@ -101,12 +104,9 @@ class _Writer(StepWriter):
             if each.type in ("property_delegate", "getter", "setter"):
                 found = yield each
                 value = value or found
-        # A property stays a name, so that its uses are found. It is not in a scope that ends with its class.
         if not self._in_class:
             self._declare_variables(node, value)
         return value
-
-    _in_class = True
 
     def _class_body(self, node: Node) -> Visit:
         outer = self._in_class

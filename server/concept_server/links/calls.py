@@ -11,6 +11,7 @@ from concept_model.references import Op, Step, TypeName
 from concept_server.links import accessors, standard
 from concept_server.links.inference import Meaning, Resolver
 from concept_server.links.members import VARIABLES, is_visible
+from concept_server.links.overloads import places
 from concept_server.links.symbols import Symbol, Symbols
 from concept_server.links.types import Role, type_of
 from concept_server.store import terms
@@ -143,6 +144,8 @@ class Calls:
         body = self._resolver.body(unit)
         for index, step in enumerate(body.steps):
             if step.name in names and step.op in _REFERRING and (not only_calls or _may_call(step, unit)):
+                if _has_too_many_or_few_arguments(step, unit, target):
+                    continue
                 meaning = body.meaning(index)
                 is_direct = step.receiver is not None and body.steps[step.receiver].op is Op.SUPER
                 reaches = meaning.target is target or (not is_direct and self._may_run(meaning, target))
@@ -226,6 +229,14 @@ def _names(symbol: Symbol) -> set[str]:
 
 def _may_call(step: Step, unit: Symbol) -> bool:
     return step.op in (Op.CALL, Op.NEW) or unit.file.references.has_properties
+
+
+def _has_too_many_or_few_arguments(step: Step, unit: Symbol, target: Symbol) -> bool:
+    """A quick refusal, for Java only: a Kotlin override inherits its default arguments."""
+    is_java = not (unit.file.references.has_properties or target.file.references.has_properties)
+    if not is_java or target.kind != "method" or step.arguments is None:
+        return False
+    return places(target.header.parameters or (), step) is None
 
 
 def _is_call(step: Step, target: Symbol) -> bool:

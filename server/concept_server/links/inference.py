@@ -18,7 +18,8 @@ _MAX_PACKAGE = 200
 
 
 class Meaning(NamedTuple):
-    type: Type = UNKNOWN_TYPE
+    type: Type | None = UNKNOWN_TYPE
+    """None stands for the target's declared type, which is resolved only if it is needed."""
     target: Symbol | None = None
     receiver: Type = UNKNOWN_TYPE
     """What the target was found in, written or not."""
@@ -78,7 +79,12 @@ class Body:
         return self._resolve(index)
 
     def type(self, index: int) -> Type:
-        return self.meaning(index).type
+        meaning = self.meaning(index)
+        if meaning.type is not None or meaning.target is None:
+            return meaning.type or UNKNOWN_TYPE
+        type = self._resolver.declared_type(meaning.target, meaning.bindings, self._level)
+        self._meanings[index] = meaning._replace(type=type)
+        return type
 
     def _resolve(self, index: int) -> Meaning:
         if index not in self._meanings:
@@ -158,7 +164,9 @@ class Body:
         if step.receiver is not None:
             return self._qualified_name(self.type(step.receiver), step, at)
         for receiver in self._implicit_receivers(step, at):
-            if found := self._variable(receiver, step, at):
+            found = self._variable(receiver, step, at)
+            # In Kotlin's `val size = size + 1`, the second is the constructor's parameter.
+            if found and found.target is not self._unit:
                 return found
         for scope in at.scopes():  # the parameters of a constructor in a type's header
             for each in (scope.is_type and scope.header.parameters) or ():
@@ -205,17 +213,19 @@ class Body:
         return self._read(extensions[0], receiver) if extensions else None
 
     def _read(self, member: Member, receiver: Type) -> Meaning:
-        type = self._resolver.declared_type(member.symbol, bindings_of(member.owner), self._level)
-        return Meaning(type, member.symbol, receiver)
+        return Meaning(None, member.symbol, receiver, bindings_of(member.owner))
 
     def _extensions(self, receiver: Type, step: Step, kinds: tuple[str, ...], at: Symbol) -> list[Member]:
         """Those that fit the receiver best."""
-        if receiver.role is not Role.VALUE or not receiver.name:
+        if receiver.role is not Role.VALUE:
             return []
         found = self._lookup.local(step.name, kinds, at)
         for owner in self._lookup.receivers(at):
             found += self._lookup.within(owner, step.name, kinds, at)
         found += self._lookup.imported(step.name, kinds, at)
+        if not receiver.name and step.name not in at.file.imports.named:
+            # A file that imports or declares an extension means it, whatever the receiver is.
+            found = [each for each in found if each.symbol.file is at.file]
         fitting = []
         for each in found:
             if each.symbol.header.receiver.name and is_visible(each.symbol, at):
@@ -233,7 +243,7 @@ class Body:
                 return found
         if not self._references.has_new and receiver.role is Role.NAME:
             made = self._qualified_name(receiver, step, at).type
-            if made.symbol and made.role is Role.NAME:
+            if made and made.symbol and made.role is Role.NAME:
                 return self._construct(made, step, at)
         return Meaning(self._standard_result(receiver, step), receiver=receiver)
 
@@ -310,17 +320,23 @@ class Body:
             return None
         if receiver.role is Role.NAME and visible[0].symbol.header.receiver.name and step.arguments:
             step = step._replace(arguments=step.arguments[1:])  # Java passes an extension its receiver
-        best = self._resolver.overloads.best(visible, step, self._value)
+        best = self._resolver.overloads.best(visible, step, self._value, self._has_no_rivals(receiver, step))
         if not best:
             return None
         bindings = self._bindings(best[0], receiver, step, at)
         symbol = best[0].symbol
-        is_method = symbol.kind == "method" and step.arguments is not None
-        type = self._resolver.declared_type(symbol, bindings, self._level) if is_method else UNKNOWN_TYPE
+        has_result = symbol.kind == "method" and step.arguments is not None
         if len(best) == 1:
-            return Meaning(type, symbol, receiver, bindings)
-        agree = all(each.symbol.header.type == symbol.header.type for each in best)
-        return Meaning(type if agree else UNKNOWN_TYPE)
+            return Meaning(None if has_result else UNKNOWN_TYPE, symbol, receiver, bindings)
+        if has_result and all(each.symbol.header.type == symbol.header.type for each in best):
+            return Meaning(self._resolver.declared_type(symbol, bindings, self._level))
+        return _NOTHING
+
+    def _has_no_rivals(self, receiver: Type, step: Step) -> bool:
+        """Whether all that the call could mean is in the index. Then one candidate needs no checking."""
+        if self._references.has_properties or step.op is Op.NEW or step.name in standard.OBJECT_METHODS:
+            return False
+        return all(each.symbol for each in self._types.ancestors(receiver._replace(role=Role.VALUE)))
 
     def _bindings(
         self, member: Member, receiver: Type, step: Step, at: Symbol

@@ -35,7 +35,9 @@ class Overloads:
         self._types = types
         self._members = members
 
-    def best(self, candidates: list[Member], call: Step, type_of: Callable[[int], Type]) -> list[Member]:
+    def best(
+        self, candidates: list[Member], call: Step, type_of: Callable[[int], Type], has_no_rivals: bool
+    ) -> list[Member]:
         """Several, if what is known does not tell them apart."""
         if call.arguments is None:
             return candidates
@@ -44,7 +46,7 @@ class Overloads:
             for each in candidates
             if (found := places(each.symbol.header.parameters or (), call)) is not None
         ]
-        if not fitting or not (call.arguments or fitting[1:]):
+        if not fitting or (len(fitting) == 1 and (has_no_rivals or not call.arguments)):
             return [each for each, _ in fitting]
         arguments = [type_of(each) for each in call.arguments]
         costs = [self._cost(each, found, arguments) for each, found in fitting]

@@ -12,6 +12,8 @@ BOXES = {"Integer": "int", "Character": "char"} | {
     name: name.lower() for name in ("Byte", "Short", "Long", "Float", "Double", "Boolean")
 }
 ROOTS = _words("Object Any")
+OBJECT_METHODS = _words("equals wait")
+"""Those that take arguments."""
 VALUE_SUPERTYPES = _words("Comparable Serializable CharSequence Number")
 _SEQUENCES = (
     *(

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
-
 from concept_model.kinds import KINDS, TYPE_KINDS
 from concept_model.lexed import Span
 from concept_model.references import Code, Excerpt, Header, Imports, TypeName
@@ -20,15 +18,18 @@ Fact = TypeVar("Fact")
 class Symbol:
     """A declaration. `parent` is as the index has it, and `scope` also knows anonymous classes."""
 
-    def __init__(self, file: "File", row: int, entry: Entry, kind: str, parent: "Symbol | None") -> None:
+    def __init__(self, file: "File", row: int, name: str, kind: str, parent: "Symbol | None") -> None:
         self.file = file
         self.row = row
-        self.entry = entry
-        self.name = entry.name
+        self.name = name
         self.kind = kind
         self.is_type = kind in TYPE_KINDS
         self.parent = parent
         self.children: list[Symbol] = []
+
+    @cached_property
+    def entry(self) -> Entry:
+        return self.file.snapshot.entry(self.row)
 
     @cached_property
     def span(self) -> Span:
@@ -54,7 +55,8 @@ class Symbol:
 
     @cached_property
     def scope(self) -> "Symbol | None":
-        return self.parent and self.parent.scope_at(self.span[0])
+        parent = self.parent
+        return parent.scope_at(self.span[0]) if parent and parent.anonymous else parent
 
     @cached_property
     def unit(self) -> "Symbol":
@@ -127,8 +129,7 @@ class _Anonymous(Symbol):
     """It has no row of its own, and goes by that of the declaration that holds it."""
 
     def __init__(self, holder: Symbol, body: Span, supertypes: tuple[TypeName, ...]) -> None:
-        super().__init__(holder.file, holder.row, holder.entry, "class", holder)
-        self.name = ""
+        super().__init__(holder.file, holder.row, "", "class", holder)
         self.span = body
         self.scope = holder
         self.header = Header(supertypes=supertypes)
@@ -143,16 +144,14 @@ class File:
         self.first_row = rows.start
         self.text = snapshot.text(rows.start)
         self.references = self.text.language.references
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._symbols: list[Symbol] = []
         kinds, steps = (
             snapshot.columns[name][rows.start : rows.stop].tolist() for name in ("kind", "to_parent")
         )
-        if Entry not in self.text.derived:
-            self.text.derived[Entry] = snapshot.entries(np.arange(rows.start, rows.stop))
-        for row, entry, kind, back in zip(rows, self.text.derived[Entry], kinds, steps, strict=True):
+        for row, name, kind, back in zip(rows, snapshot.names(rows), kinds, steps, strict=True):
             parent = self._symbols[-back] if back else None
-            self._symbols.append(Symbol(self, row, entry, KINDS[kind], parent))
+            self._symbols.append(Symbol(self, row, name, KINDS[kind], parent))
             if parent:
                 parent.children.append(self._symbols[-1])
 
@@ -161,7 +160,7 @@ class File:
 
     @cached_property
     def path(self) -> str:
-        origin, source = self._snapshot.location(self.first_row)
+        origin, source = self.snapshot.location(self.first_row)
         return f"{origin.archive or origin.folder}/{source.path}"
 
     @cached_property
@@ -178,7 +177,7 @@ class Symbols:
         self.snapshot = snapshot
         self._files: dict[int, File] = {}
         self._top_level: dict[tuple[str, str], list[Symbol]] = {}
-        self._nested: dict[str, bool] = {}
+        self._named: dict[str, tuple[list[int], bool]] = {}
 
     def __getitem__(self, row: int) -> Symbol:
         number = int(self.snapshot.columns["file"][row])
@@ -189,8 +188,11 @@ class Symbols:
     def top_level(self, package: str, name: str, near: File) -> list[Symbol]:
         """The nearest by path come first, since two modules may declare the same name."""
         if (package, name) not in self._top_level:
-            rows = self.snapshot.hits([terms.name_term(package.rpartition(".")[2], name)])[0].rows
-            named = map(self.__getitem__, rows[self.snapshot.columns["to_parent"][rows] == 0].tolist())
+            rows = self._rows_named(name)[0]
+            if len(rows) > 1:  # which spares opening the files of other packages
+                term = terms.name_term(package.rpartition(".")[2], name)
+                rows = sorted(set(rows).intersection(self.snapshot.rows_with(term)))
+            named = map(self.__getitem__, rows)
             found = [each for each in named if each.name == name and each.file.imports.package == package]
             self._top_level[package, name] = found
         found = self._top_level[package, name]
@@ -200,12 +202,18 @@ class Symbols:
 
     def is_nested_type(self, name: str) -> bool:
         """False if no type of that name is declared inside another."""
-        if name not in self._nested:
-            rows, columns = self.snapshot.hits([terms.name_term(name)])[0].rows, self.snapshot.columns
-            self._nested[name] = bool(
-                columns["to_parent"][rows[columns["kind"][rows] < len(TYPE_KINDS)]].any()
+        return self._rows_named(name)[1]
+
+    def _rows_named(self, name: str) -> tuple[list[int], bool]:
+        """The top-level ones, and whether a nested type is among the others. Letter case is ignored."""
+        if name not in self._named:
+            rows, columns = self.snapshot.rows_with(terms.name_term(name)), self.snapshot.columns
+            facts = list(
+                zip(rows, columns["to_parent"][rows].tolist(), columns["kind"][rows].tolist(), strict=True)
             )
-        return self._nested[name]
+            is_nested = any(back and KINDS[kind] in TYPE_KINDS for _, back, kind in facts)
+            self._named[name] = [row for row, back, _ in facts if not back], is_nested
+        return self._named[name]
 
 
 def _nearness(file: File, other: File) -> int:

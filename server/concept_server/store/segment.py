@@ -68,6 +68,13 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     doc_length: int
 
 
+class _Named(msgspec.Struct, array_like=True, gc=False):
+    """The start of an `Entry`, which is much quicker to read."""
+
+    name: str
+
+
+_decode_name = msgspec.msgpack.Decoder(_Named).decode
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
 _decode_files = msgspec.msgpack.Decoder(list[File]).decode
 
@@ -116,6 +123,11 @@ class Segment:
         data, ends = self.entries.data, self.entry_ends[rows]
         spans = zip((ends - self.rows["entry_bytes"][rows]).tolist(), ends.tolist(), strict=True)
         return [_decode_entry(data[start:end]) for start, end in spans]
+
+    def names(self, first: int, count: int) -> list[str]:
+        data, ends = self.entries.data, self.entry_ends[first : first + count].tolist()
+        starts = [int(self.entry_ends[first - 1]) if first else 0, *ends]
+        return [_decode_name(data[start:end]).name for start, end in zip(starts, ends, strict=False)]
 
     def packed_text(self, file: int) -> memoryview:
         end = self._text_ends[file]
