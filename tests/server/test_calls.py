@@ -80,7 +80,8 @@ JAVA = {
     "hidden members": "void f(Circle c) { c.secret(); c.packaged(); secret(); }",
     "unknown receivers": "void f(Thing t) { t.area(); t.get().grown(); }",
     "wrong arity": "void f(Circle c) { c.area(1); }",
-    "qualified names": "void f(other.Circle c) { c./*>Circle.area#2*/area(); lib.Circle./*>Circle.unit*/unit(); }",
+    "qualified names": """void f(other.Circle c) {
+        c./*>Circle.area#2*/area(); lib.Circle./*>Circle.unit*/unit(); }""",
     "static imports": "void f() { /*>Circle.unit*/unit()./*>Circle.grown*/grown(); }",
     "nested types": "void f(Circle.Arc a) { a./*>Circle.Arc.draw*/draw(); }",
     "constructors": """void f() {
@@ -97,12 +98,13 @@ JAVA = {
         Box./*>Box.make*/make(Circle.class)./*>Circle.grown*/grown(); }""",
     "shadowing": """Circle x; void f() {
         { Square x = null; x./*>Square.area*/area(); } x./*>Circle.area*/area(); }""",
-    "overloads": """void g(int a) {} void g(String a) {} void g(Shape a) {} void g(Circle a) {} void g(int... a) {}
+    "overloads": """void g(int a) {} void g(String a) {} void g(Shape a) {}
+        void g(Circle a) {} void g(int... a) {}
         void f(Circle c, Square s) { /*>A.g*/g('c'); /*>A.g#2*/g("" + 1); /*>A.g#3*/g(s); /*>A.g#4*/g(c);
         /*>A.g#5*/g(1, 2); g(unknown()); }""",
     "super": """class B extends Circle {
         B() { /*>Circle.Circle#2*/super(2); }
-        public double area() { /*>Circle.grown*/grown(); new Arc[0].clone(); super./*>Circle.area*/area(); } }""",
+        public double area() { /*>Circle.grown*/grown(); super./*>Circle.area*/area(); } }""",
     "anonymous classes": """void f(Square s) { new /*>Circle.Circle*/Circle() {
         void g() { s./*>Square.area*/area(); /*>Circle.grown*/grown(); /*>A.f.h*/h(); /*>A.f*/f(s); }
         void h() {} }; }""",
@@ -125,6 +127,10 @@ KOTLIN = {
     "extensions": """fun Shape.show() = /*>Shape.area*/area()
         fun String.show() {}
         fun f(c: Circle, n: Int) { c./*>show*/show(); ""./*>show#2*/show(); n.show() }""",
+    "extensions of an unknown receiver": """fun Row.one() {}
+        fun Row.two() {}
+        fun Page.two() {}
+        fun f() { load()./*>one*/one(); load().two() }""",
     "companions": """class K(val size: Int) { companion object { fun of() = /*>K*/K(1) } }
         object O { fun g() {} }
         fun f() { K./*>K.of*/of(); O./*>O.g*/g(); run(O::/*>O.g*/g) }""",

@@ -210,7 +210,7 @@ class Body:
                 if found := self._generated(receiver, name, int(writes), at):
                     return found
         extensions = self._extensions(receiver, step, VARIABLES, at)
-        return self._read(extensions[0], receiver) if extensions else None
+        return self._read(extensions[0], receiver) if len({each.symbol for each in extensions}) == 1 else None
 
     def _read(self, member: Member, receiver: Type) -> Meaning:
         return Meaning(None, member.symbol, receiver, bindings_of(member.owner))
@@ -315,7 +315,8 @@ class Body:
         )
 
     def _choose(self, candidates: list[Member], receiver: Type, step: Step, at: Symbol) -> Meaning | None:
-        visible = [each for each in candidates if each.symbol.is_type or is_visible(each.symbol, at)]
+        distinct = {each.symbol: each for each in candidates}.values()
+        visible = [each for each in distinct if each.symbol.is_type or is_visible(each.symbol, at)]
         if not visible:
             return None
         if receiver.role is Role.NAME and visible[0].symbol.header.receiver.name and step.arguments:

@@ -53,9 +53,7 @@ class Overloads:
         least = min(costs)
         best = [each for (each, _), cost in zip(fitting, costs, strict=True) if cost == least < _NEVER]
         if 1 < len(best) < _MAX_COMPARED and all(each.name for each in arguments):
-            return [one for one in best if all(self._is_as_specific(one, other) for other in best)][
-                :1
-            ] or best
+            return [a for a in best if all(self._is_as_specific(a, b) for b in best)] or best
         return best
 
     def _cost(self, member: Member, places: list[int], arguments: list[Type]) -> int:

@@ -59,6 +59,8 @@ _RESULTS = {
         "long": "longValue parseLong currentTimeMillis nanoTime",
         "boolean": "equals isEmpty contains containsKey startsWith endsWith equalsIgnoreCase hasNext",
         "char": "charAt",
+        "Path": "toPath",
+        "File": "toFile",
         "Class": "getClass",
     }.items()
     for name in names.split()
