@@ -135,6 +135,12 @@ def test_columns_are_counted_in_each_unit() -> None:
     assert named("class A {\n/*é🙂*/int x; }", "x").name_start == Position(1, 14, 11, 10)
 
 
+def test_a_signature_keeps_its_literals_and_no_comments() -> None:
+    source = 'class A { int a = /* one */ 1; void m(@PathParam("id") /* the key */ String id) {} }'
+    assert named(source, "m").signature == 'void m(@PathParam("id") String id)'
+    assert named(source, "a").signature == "int a = 1"
+
+
 def test_a_long_signature_is_cut() -> None:
     signature = named("class A { void m(" + "int a, " * 100 + "int z) {} }", "m").signature
     assert len(signature) == MAX_SIGNATURE

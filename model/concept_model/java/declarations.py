@@ -93,13 +93,16 @@ def _describe(lexed: Lexed, node: Node, own: Node, name: Node) -> Found:
 
     if kind in TYPE_KINDS or kind in CALLABLE_KINDS:
         body_start = block.start_byte if block else end
-        header = lexed.code(lexed.bare[after_modifiers:body_start])
+        header = lexed.code(lexed.without_comments(after_modifiers, body_start))
     else:
         body_start = name.end_byte
         declared_type = node.child_by_field_name("type")
         type_end = declared_type.end_byte if declared_type else name.start_byte
-        rest = lexed.source[name.start_byte : block.start_byte if block else end][:MAX_SIGNATURE]
-        header = lexed.code(lexed.bare[after_modifiers:type_end]) + " " + rest.decode(errors="ignore")
+        rest_end = min(block.start_byte if block else end, name.start_byte + MAX_SIGNATURE)
+        rest = lexed.without_comments(name.start_byte, rest_end)
+        header = (
+            lexed.code(lexed.without_comments(after_modifiers, type_end)) + " " + rest.decode(errors="ignore")
+        )
 
     if kind in TYPE_KINDS:
         spans = [(start, body_start), *_initialisers(block)]
