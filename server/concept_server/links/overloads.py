@@ -35,7 +35,9 @@ class Overloads:
         self._types = types
         self._members = members
 
-    def best(self, candidates: list[Member], call: Step, type_of: Callable[[int], Type]) -> list[Member]:
+    def best(
+        self, candidates: list[Member], call: Step, type_of: Callable[[int], Type], has_no_rivals: bool
+    ) -> list[Member]:
         """Several, if what is known does not tell them apart."""
         if call.arguments is None:
             return candidates
@@ -44,16 +46,14 @@ class Overloads:
             for each in candidates
             if (found := places(each.symbol.header.parameters or (), call)) is not None
         ]
-        if not fitting or not (call.arguments or fitting[1:]):
+        if not fitting or (len(fitting) == 1 and (has_no_rivals or not call.arguments)):
             return [each for each, _ in fitting]
         arguments = [type_of(each) for each in call.arguments]
         costs = [self._cost(each, found, arguments) for each, found in fitting]
         least = min(costs)
         best = [each for (each, _), cost in zip(fitting, costs, strict=True) if cost == least < _NEVER]
         if 1 < len(best) < _MAX_COMPARED and all(each.name for each in arguments):
-            return [one for one in best if all(self._is_as_specific(one, other) for other in best)][
-                :1
-            ] or best
+            return [a for a in best if all(self._is_as_specific(a, b) for b in best)] or best
         return best
 
     def _cost(self, member: Member, places: list[int], arguments: list[Type]) -> int:
