@@ -9,7 +9,6 @@ from pathlib import Path
 
 from concept_model.declarations import ParsedFile
 from concept_model.kinds import CALLABLE_KINDS
-from concept_model.kotlin import KOTLIN
 from concept_model.language import Language
 from concept_model.languages import LANGUAGES
 from concept_model.source import SourceError, read_source
@@ -83,7 +82,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="say where each problem is")
     arguments = parser.parse_args()
     files = [path for folder in arguments.folders for path in sorted(folder.rglob("*")) if path.is_file()]
-    for language in dict.fromkeys([*LANGUAGES.values(), KOTLIN]):
+    for language in LANGUAGES.values():
         if paths := [path for path in files if path.suffix in language.suffixes]:
             measure(language, paths, arguments.verbose)
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,4 +88,4 @@ def positions(source: bytes, offsets: list[int]) -> list[Position]:
         astral = np.flatnonzero(data >= 0xF0)
         utf32 = utf8 - (continuations.searchsorted(offsets) - continuations.searchsorted(starts))
         utf16 = utf32 + (astral.searchsorted(offsets) - astral.searchsorted(starts))
-    return list(map(Position._make, np.column_stack([lines, utf8, utf16, utf32]).tolist()))
+    return list(map(tuple.__new__, repeat(Position), np.column_stack([lines, utf8, utf16, utf32]).tolist()))

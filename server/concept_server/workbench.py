@@ -12,7 +12,7 @@ from concept_server.files.discovery import scan
 from concept_server.files.encodings import read_file
 from concept_server.indexing.traits import file_traits
 from concept_server.indexing.workers import Workers, worker_count
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
 from concept_server.search import pipeline
 from concept_server.search.query import parse_query
 from concept_server.search.rank.ranker import Ranker, RankerWeights, table

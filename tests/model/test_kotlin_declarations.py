@@ -252,3 +252,8 @@ def test_text_that_is_not_kotlin_is_refused_or_is_a_syntax_error(piece: str) -> 
 @pytest.mark.parametrize("ending", ["@", "@A", "@A(", "val x = 1\n@A(b"])
 def test_a_file_that_ends_in_an_annotation(ending: str) -> None:
     assert KOTLIN.parse(f"class A\n{ending}").declarations[0].name == "A"
+
+
+def test_a_class_on_one_line_without_spaces_loses_nothing() -> None:
+    code = "class B {val x = 1}\ninterface I {fun a()}\n\nclass C(i: I) : B() {fun b() {}}\nfun f() {}\n"
+    assert [each.name for each in KOTLIN.parse(code).declarations] == ["B", "x", "I", "a", "C", "b", "f"]

@@ -50,7 +50,7 @@ def in_server(*names: str) -> tuple[str, ...]:
             "server/concept_server/search/**/*.py",
             (*in_server("indexing", "store.cache", "store.vector_store"),),
         ),
-        ("server/concept_server/links/*.py", in_server("indexing", "store.cache", "store.vector_store")),
+        ("server/concept_server/links/**/*.py", in_server("indexing", "store.cache", "store.vector_store")),
         *(
             (
                 f"server/concept_server/search/{stage}/*.py",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from workspaces import write
 
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
 from concept_server.service import Service
 
 MARK = re.compile(rb"/\*>(.*?)\*/")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from workspaces import SHOP, Searcher, indexed, write
 
-from concept_server.links.requests import fit
-from concept_server.links.texts import lead_of
+from concept_server.links.entry_points.requests import fit
+from concept_server.links.entry_points.texts import lead_of
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,7 @@ _DECLARATION = (
 _UNFINISHED = rb"=|\.|:|object(?<!companion object)(?<!\wobject)|" + b"|".join(
     rb"%s(?<![\w:]%s)" % (word, word) for word in b"by class fun interface typealias val var".split()
 )
+_ONE_LINE = rb"(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+"
 _TYPES = rb"(?:[\w.,?* ]++)"
 
 _Replacement = Callable[[re.Match[bytes]], bytes]
@@ -71,6 +72,10 @@ def _on_one_line(match: re.Match[bytes]) -> bytes:
     return match[0].replace(b"\n", b" ")
 
 
+def _closed_later(match: re.Match[bytes]) -> bytes:
+    return match[0].removesuffix(match[1]) + b";}\n"[: len(match[1])]
+
+
 def _as_name(word: re.Match[bytes]) -> bytes:
     return word[0][:-1] + b"_"
 
@@ -104,6 +109,12 @@ _RULES: list[tuple[bytes, bytes | _Replacement]] = [
     # An unfinished line would take the declaration below it for its end. It gets an error instead.
     (rb"(?:%s)(?=[ \t]*+\n\s*+%s)" % (_UNFINISHED, _DECLARATION), lambda end: b"#" * len(end[0])),
     # The last member of a class needs a line end after it.
+    # Where there is no space for one, the brace moves into the space after it.
+    (
+        rb"(?:class|interface|object)\b%s*+\{ *+(?=%s)%s(?<![ ;])(\}\s\s?)"
+        % (_HEADER, _DECLARATION, _ONE_LINE),
+        _closed_later,
+    ),
     (rb" \}", b"\n}"),
     # A trailing comma in `<A, B,>`, the `?` of `String?::plus`, and an empty `[]` as a default.
     (rb",(?=\s*+>)", b" "),

@@ -125,7 +125,9 @@ class _Builder:
             strings = strings + [text for name in used for text in constants[name]]
         messages = fixed_parts(strings) if strings else []
         summary = first_sentence(d.doc)[:_MAX_SUMMARY] if d.doc else ""
-        header = d.signature.replace(d.name, "", 1).partition("=")[0]
+        header = d.signature.replace(d.name, "", 1)
+        if d.kind == "field":  # its value is its body
+            header = header.partition("=")[0]
         annotations = " ".join(d.modifiers).replace("@Override", "")
         others = [terms.own_terms(d.name), terms.name_term(owner_of(d.container) or package, d.name)]
         others += map(terms.call_term, d.calls)

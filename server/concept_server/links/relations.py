@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
 from concept_server.links.link import Link
 from concept_server.links.rows import is_type, is_value, kind_of, members_of, rows_with, title_of
 from concept_server.store import terms

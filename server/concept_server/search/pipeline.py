@@ -7,8 +7,8 @@ import numpy as np
 from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.words import words
+from concept_server.links.entry_points.routes import route_of
 from concept_server.links.link import Link
-from concept_server.links.routes import route_of
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
 from concept_server.search.explain.matches import best_line
 from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up

@@ -11,7 +11,6 @@ import numpy as np
 
 from concept_model.vectors import cosines, shared_signs, signs
 from concept_server.store import sketch
-from concept_server.store.resources import Resource
 from concept_server.store.segment import ROW, Entry
 from concept_server.store.sources import Origin, Source
 from concept_server.store.texts import FileText
@@ -118,25 +117,6 @@ class Snapshot:
             if view.live_files[file]
         ]
         return sorted(found, key=self.paths.__getitem__)
-
-    def resources_like(self, terms: list[bytes], count: int) -> list[tuple[Resource, str]]:
-        """With their paths: those that have the most of these terms, and those that have little else."""
-        views = [view for view in self.views if len(view.segment.resources.rows)]
-        if not (views and terms):
-            return []
-        hashes = np.frombuffer(b"".join(sorted(terms)), "<u8")
-        hits = [view.resources_with(hashes) for view in views]
-        rarity = 1 / np.log(2 + np.sum([[len(rows) for rows in own] for own in hits], axis=0))
-        found: list[tuple[np.ndarray, ...]] = []
-        for view, own in zip(views, hits, strict=True):
-            rows, inverse = np.unique(np.concatenate(own), return_inverse=True)
-            shared = np.bincount(inverse, np.repeat(rarity, [len(each) for each in own]), len(rows))
-            table = view.segment.resources.rows[rows]
-            found.append((shared, table["entry_bytes"], table["place"], rows, np.full(len(rows), len(found))))
-        shared, sizes, places, rows, owners = map(np.concatenate, zip(*found, strict=True))
-        orders = np.lexsort((places, sizes, -shared)), np.lexsort((places, -shared / sizes))
-        chosen = dict.fromkeys(index for order in orders for index in order[: count // 2].tolist())
-        return [views[owners[index]].resource(rows[index]) for index in chosen]
 
     def names(self, rows: range) -> list[str]:
         """Of some rows of one file."""

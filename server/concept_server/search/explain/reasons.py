@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from concept_model.words import split_token, tokens
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
 from concept_server.links.rows import title_of
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.results import Reason, ReasonKind

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from concept_server.links import relations
-from concept_server.links.calls import Calls
-from concept_server.links.entry_points import exact_links, links_from
+from concept_server.links.calls.edges import Calls
+from concept_server.links.entry_points.follow import exact_links, links_from
 from concept_server.links.link import Link, strongest
 from concept_server.links.rows import kind_of
 from concept_server.search.query import Query

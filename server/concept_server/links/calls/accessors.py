@@ -2,7 +2,7 @@
 
 import re
 
-from concept_server.links.symbols import Symbol
+from concept_server.links.calls.symbols import Symbol
 
 _ACCESSOR = re.compile(r"(?:get|set|is|with)([^a-z].*)")
 _GETTERS = frozenset(["@Getter", "@Data", "@Value"])

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
+from concept_server.links.entry_points.literals import holders, with_users
+from concept_server.links.entry_points.resources import resources_like
+from concept_server.links.entry_points.statements import Statement, derived_from, statements_in
+from concept_server.links.entry_points.values import annotations_of, tokens_between, value_of
 from concept_server.links.link import LIKELY, Link
-from concept_server.links.literals import holders, with_users
 from concept_server.links.rows import annotated, is_type, is_value, kind_of, members_of, rows_with, span_of
-from concept_server.links.statements import Statement, derived_from, statements_in
-from concept_server.links.values import annotations_of, tokens_between, value_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import Field, loose_form
@@ -87,7 +88,7 @@ def _terms_of(statement: Statement) -> list[bytes]:
 
 
 def _in_mappers(snapshot: Snapshot, logged: Statement) -> Iterator[_Written]:
-    for resource, path in snapshot.resources_like(_terms_of(logged), _MAX_COMPARED):
+    for resource, path in resources_like(snapshot, _terms_of(logged), _MAX_COMPARED):
         if resource.kind == "statement":
             *package, owner, name = resource.key.split(".")
             rows = rows_with(snapshot, terms.name_term(owner, name))

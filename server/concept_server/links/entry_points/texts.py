@@ -9,10 +9,11 @@ import numpy as np
 
 from concept_model.kinds import KINDS
 from concept_model.words import tokens
+from concept_server.links.entry_points.literals import MAX_HOLDERS, holders, literal_value, with_users
+from concept_server.links.entry_points.resources import resources_like
+from concept_server.links.entry_points.values import tokens_between
 from concept_server.links.link import LIKELY, NEXT, SURE, UNSURE, Link
-from concept_server.links.literals import MAX_HOLDERS, holders, literal_value, with_users
 from concept_server.links.rows import innermost_at, is_value, rows_with, span_of
-from concept_server.links.values import tokens_between
 from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words
 from concept_server.store.snapshot import Snapshot
@@ -62,7 +63,7 @@ def text_links(snapshot: Snapshot, query: str) -> Iterator[Link]:
 
 
 def shown_exactly(snapshot: Snapshot, text: str) -> Iterator[Link]:
-    found = snapshot.resources_like(list(map(terms.word_term, set(keyword_words(text)))), 4 * _MAX_COMPARED)
+    found = resources_like(snapshot, list(map(terms.word_term, set(keyword_words(text)))), 4 * _MAX_COMPARED)
     keys = {
         each.key: path
         for each, path in found[::-1]
@@ -115,7 +116,7 @@ def _gaps(parts: list[list[str]], asked: list[str]) -> list[int] | None:
 
 def _matching_resources(snapshot: Snapshot, query: str, words: list[str]) -> list[tuple[float, str, str]]:
     best: dict[str, tuple[float, str, str]] = {}
-    for resource, path in snapshot.resources_like(list(map(terms.word_term, set(words))), _MAX_COMPARED):
+    for resource, path in resources_like(snapshot, list(map(terms.word_term, set(words))), _MAX_COMPARED):
         if resource.kind == "text" and (lead := lead_of(query, resource.value)) is not None:
             best[resource.key] = min(
                 best.get(resource.key, (0, "", "")), (-lead, resource.key, path), key=_order

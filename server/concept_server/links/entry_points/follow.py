@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from concept_server.links.config import config_links, key_in
+from concept_server.links.entry_points.config import config_links, key_in
+from concept_server.links.entry_points.literals import containing, holders, literal_links
+from concept_server.links.entry_points.requests import request_in
+from concept_server.links.entry_points.routes import route_links
+from concept_server.links.entry_points.sql import statement_links, table_links
+from concept_server.links.entry_points.statements import logged_statement
+from concept_server.links.entry_points.texts import shown_exactly, text_links, with_parts_of
+from concept_server.links.entry_points.traces import frame_links, frames_in
 from concept_server.links.link import LIKELY, NEXT, SURE, UNSURE, Link, strongest
-from concept_server.links.literals import containing, holders, literal_links
-from concept_server.links.requests import request_in
-from concept_server.links.routes import route_links
-from concept_server.links.sql import statement_links, table_links
-from concept_server.links.statements import logged_statement
-from concept_server.links.texts import shown_exactly, text_links, with_parts_of
-from concept_server.links.traces import frame_links, frames_in
 from concept_server.store.snapshot import Snapshot
 
 _TABLE = re.compile(r"(?:\w++\.)?(\w++)")

@@ -11,7 +11,7 @@ from concept_server.store.snapshot import Snapshot
 
 _FRAME = re.compile(r"(?<![\w.$])((?:[\w$]++\.)++)([\w$<>][\w$<> -]{0,200}+)\(([\w$ .-]*+)(?::(\d{1,9}))?\)")
 _CAUSE = re.compile(r"(?=Caused by:)")
-_THROWN = re.compile(r"([\w$]*(?:Exception|Error))\b")
+_CLASS = re.compile(r"\w\.(?:[A-Z]\w*+\$)*+([A-Z]\w*+)")
 _PACKAGE = re.compile(rb"^[ \t]*+package[ \t]++([\w.`]++)", re.MULTILINE)
 # Classes and methods that compilers and frameworks add. The real frame stands next to them.
 _SYNTHETIC = re.compile(
@@ -35,8 +35,8 @@ class Frame(NamedTuple):
 def frames_in(text: str) -> list[Frame]:
     frames = []
     for cause in _CAUSE.split(text)[::-1] if "(" in text else []:
-        thrown = _THROWN.search(cause.partition(" at ")[0])
-        callee = thrown[1] if thrown else ""
+        classes = _CLASS.findall(cause.partition(" at ")[0]) or [""]  # a logger's may come first
+        callee = next((each for each in classes if each.endswith(("Exception", "Error"))), classes[0])
         for found in _FRAME.finditer(cause):
             owner, method, file, line = found.groups()
             package, _, name = owner[:-1].rpartition(".")

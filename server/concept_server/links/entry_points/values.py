@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from concept_model.lexed import unescaped
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.texts import FileText
 

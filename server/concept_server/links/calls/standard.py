@@ -1,7 +1,7 @@
 """The little that is known about the standard libraries, whose sources are seldom in the index."""
 
 from concept_model.references import ARRAY, FUNCTION
-from concept_server.links.types import UNKNOWN_TYPE, Type, generic
+from concept_server.links.calls.types import UNKNOWN_TYPE, Type, generic
 
 
 def _words(text: str) -> frozenset[str]:

@@ -5,12 +5,21 @@ from functools import partial
 from typing import NamedTuple
 
 from concept_model.references import ARRAY, FUNCTION, UNKNOWN, Op, Step, TypeName
-from concept_server.links import accessors, standard
-from concept_server.links.lookup import Lookup
-from concept_server.links.members import METHODS, VARIABLES, Member, Members, is_visible
-from concept_server.links.overloads import Overloads, places
-from concept_server.links.symbols import Symbol, Symbols
-from concept_server.links.types import NUMBERS, UNKNOWN_TYPE, Role, Type, Types, bindings_of, generic, type_of
+from concept_server.links.calls import accessors, standard
+from concept_server.links.calls.lookup import Lookup
+from concept_server.links.calls.members import METHODS, VARIABLES, Member, Members, is_visible
+from concept_server.links.calls.overloads import Overloads, places
+from concept_server.links.calls.symbols import Symbol, Symbols
+from concept_server.links.calls.types import (
+    NUMBERS,
+    UNKNOWN_TYPE,
+    Role,
+    Type,
+    Types,
+    bindings_of,
+    generic,
+    type_of,
+)
 
 _MAX_DEPTH = 8
 _MAX_INFERRED = 4

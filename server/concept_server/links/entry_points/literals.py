@@ -8,10 +8,10 @@ import numpy as np
 
 from concept_model.lexed import unescaped
 from concept_model.words import tokens
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
+from concept_server.links.entry_points.values import tokens_between
 from concept_server.links.link import NEXT, SURE, Link
 from concept_server.links.rows import innermost_at, is_value, rows_with, span_of
-from concept_server.links.values import tokens_between
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 

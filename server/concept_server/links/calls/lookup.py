@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from concept_server.links.members import Member, Members
-from concept_server.links.symbols import Symbol, Symbols
-from concept_server.links.types import Role, Type, Types, type_of
+from concept_server.links.calls.members import Member, Members
+from concept_server.links.calls.symbols import Symbol, Symbols
+from concept_server.links.calls.types import Role, Type, Types, type_of
 
 
 class Lookup:

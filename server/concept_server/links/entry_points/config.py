@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from concept_server.links.calls import Calls, Site
+from concept_server.links.calls.edges import Calls, Site
+from concept_server.links.entry_points.literals import holders
+from concept_server.links.entry_points.resources import resources_like
+from concept_server.links.entry_points.texts import key_links
+from concept_server.links.entry_points.values import annotations_of
 from concept_server.links.link import LIKELY, NEXT, SURE, Link
-from concept_server.links.literals import holders
 from concept_server.links.rows import annotated, is_type, is_value, members_of, parent_of
-from concept_server.links.texts import key_links
-from concept_server.links.values import annotations_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import Trait
@@ -33,7 +34,7 @@ def key_in(text: str) -> str | None:
 
 def config_links(snapshot: Snapshot, asked: str) -> Iterator[Link]:
     keys: dict[str, str] = {}  # as the files spell them; a variable leads to the keys that it fills
-    for resource, path in snapshot.resources_like([terms.literal_term(asked)], 20):
+    for resource, path in resources_like(snapshot, [terms.literal_term(asked)], 20):
         if resource.kind == "text" and resource.key == asked:
             yield from key_links(snapshot, asked, path, SURE)
         elif resource.kind == "key":

@@ -8,12 +8,12 @@ import numpy as np
 from concept_model.kinds import TYPE_KINDS
 from concept_model.languages import language_of_source
 from concept_model.references import Op, Step, TypeName
-from concept_server.links import accessors, standard
-from concept_server.links.inference import Meaning, Resolver
-from concept_server.links.members import VARIABLES, is_visible
-from concept_server.links.overloads import places
-from concept_server.links.symbols import Symbol, Symbols
-from concept_server.links.types import Role, type_of
+from concept_server.links.calls import accessors, standard
+from concept_server.links.calls.inference import Meaning, Resolver
+from concept_server.links.calls.members import VARIABLES, is_visible
+from concept_server.links.calls.overloads import places
+from concept_server.links.calls.symbols import Symbol, Symbols
+from concept_server.links.calls.types import Role, type_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import Field

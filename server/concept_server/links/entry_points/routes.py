@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from concept_server.links.calls import Calls
+from concept_server.links.calls.edges import Calls
+from concept_server.links.entry_points.requests import VERBS, Request, fit
+from concept_server.links.entry_points.values import Annotations, annotations_of
 from concept_server.links.link import LIKELY, SURE, UNSURE, Link
-from concept_server.links.requests import VERBS, Request, fit
 from concept_server.links.rows import annotated, is_type, members_of, parent_of
-from concept_server.links.values import Annotations, annotations_of
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import annotation_term
 from concept_server.store.traits import UNLIKELY, Trait

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from concept_server.links.standard import ROOTS
-from concept_server.links.symbols import Symbol
-from concept_server.links.types import UNKNOWN_TYPE, Type, Types, bindings_of, type_of
+from concept_server.links.calls.standard import ROOTS
+from concept_server.links.calls.symbols import Symbol
+from concept_server.links.calls.types import UNKNOWN_TYPE, Type, Types, bindings_of, type_of
 
 VARIABLES = ("field", "enumConstant")
 METHODS = ("method",)

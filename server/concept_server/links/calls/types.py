@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from concept_model.references import ARRAY, FUNCTION, TypeName
-from concept_server.links.symbols import File, Symbol, Symbols
+from concept_server.links.calls.symbols import File, Symbol, Symbols
 
 _MAX_SIZE = 30
 _MAX_ANCESTORS = 100

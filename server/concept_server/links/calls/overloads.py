@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from concept_model.references import ARRAY, FUNCTION, TRAILING, Parameter, Step
-from concept_server.links.members import Member, Members
-from concept_server.links.standard import BOXES, ROOTS, VALUE_SUPERTYPES
-from concept_server.links.types import NUMBERS, PRIMITIVES, Type, Types, generic
+from concept_server.links.calls.members import Member, Members
+from concept_server.links.calls.standard import BOXES, ROOTS, VALUE_SUPERTYPES
+from concept_server.links.calls.types import NUMBERS, PRIMITIVES, Type, Types, generic
 
 # How well an argument fits a parameter. The lower, the better.
 _SAME, _SUBTYPE, _ANYTHING, _PERHAPS, _BOXED, _SPREAD, _NEVER = 0, 1, 2, 3, 20, 100, 10_000

@@ -1,0 +1,1 @@
+"""Resolves calls, uses and overrides by declared types, with no build."""

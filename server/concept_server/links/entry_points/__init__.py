@@ -1,0 +1,1 @@
+"""From what users hold to the code: requests, texts, keys, SQL and stack traces."""
