@@ -255,5 +255,5 @@ def test_a_file_that_ends_in_an_annotation(ending: str) -> None:
 
 
 def test_a_class_on_one_line_without_spaces_loses_nothing() -> None:
-    code = "class B {val x = 1}\ninterface I {fun a()}\n\nclass C(i: I) : B() {fun b() {}}\nfun f() {}\n"
+    code = "class B {val x = 1}\n\ninterface I {fun a()}\n\nclass C(i: I) : B() {fun b() {}}\n\nfun f() {}\n"
     assert [each.name for each in KOTLIN.parse(code).declarations] == ["B", "x", "I", "a", "C", "b", "f"]

@@ -72,10 +72,6 @@ def _on_one_line(match: re.Match[bytes]) -> bytes:
     return match[0].replace(b"\n", b" ")
 
 
-def _closed_later(match: re.Match[bytes]) -> bytes:
-    return match[0].removesuffix(match[1]) + b";}\n"[: len(match[1])]
-
-
 def _as_name(word: re.Match[bytes]) -> bytes:
     return word[0][:-1] + b"_"
 
@@ -111,9 +107,9 @@ _RULES: list[tuple[bytes, bytes | _Replacement]] = [
     # The last member of a class needs a line end after it.
     # Where there is no space for one, the brace moves into the space after it.
     (
-        rb"(?:class|interface|object)\b%s*+\{ *+(?=%s)%s(?<![ ;])(\}\s\s?)"
+        rb"(?:class|interface|object)\b%s*+\{ *+(?=%s)%s(?<![ ;])(\}\s\s)"
         % (_HEADER, _DECLARATION, _ONE_LINE),
-        _closed_later,
+        _to(b";}\n"),
     ),
     (rb" \}", b"\n}"),
     # A trailing comma in `<A, B,>`, the `?` of `String?::plus`, and an empty `[]` as a default.

@@ -17,8 +17,10 @@ from concept_server.links.calls.types import Role, type_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import Field
+from concept_server.store.traits import UNLIKELY
 
 _REFERRING = (Op.CALL, Op.NEW, Op.NAME, Op.WRITE)
+_MAX_LOOKED_AT = 60
 
 
 class Site(NamedTuple):
@@ -62,20 +64,23 @@ class Calls:
                     found.append(Site(row, target.row, step.offset))
         return sorted(found, key=lambda site: site.offset)
 
-    def callers(self, row: int) -> list[Site]:
-        """Also through an interface or superclass. Each site has `row` for its target."""
+    def callers(self, row: int, quickly: bool = False) -> list[Site]:
+        """Also through an interface or superclass. Each site has `row` for its target.
+
+        `quickly` looks only at some of the code, if very much of it has the name.
+        """
         symbol = self._symbols[row]
-        sources = self._mentioning(symbol, Field.BODY)
+        sources = self._mentioning(symbol, quickly, Field.BODY)
         if owner := _constructed(symbol):  # `this(…)`, `super(…)` and enum constants do not name it
             for each in [owner, *self._subtypes(owner)]:
                 sources += [each, *(c for c in each.children if c.kind in ("constructor", "enumConstant"))]
         return self._all_sites(sources, symbol, only_calls=True)
 
-    def users(self, row: int) -> list[Site]:
+    def users(self, row: int, quickly: bool = False) -> list[Site]:
         """The code that reads or writes a field or constant, also through generated accessors."""
         symbol = self._symbols[row]
         return self._all_sites(
-            self._mentioning(symbol, Field.BODY, Field.SIGNATURE), symbol, only_calls=False
+            self._mentioning(symbol, quickly, Field.BODY, Field.SIGNATURE), symbol, only_calls=False
         )
 
     def implementations(self, row: int) -> list[int]:
@@ -141,6 +146,9 @@ class Calls:
         names |= {
             alias for alias, real in unit.file.imports.named.items() if real[0].endswith(f".{target.name}")
         }
+        code = self._snapshot.text(unit.row).data[slice(*unit.span)]
+        if code.isascii() and b"\\u" not in code and not any(name.encode() in code for name in names):
+            return  # which saves parsing it
         body = self._resolver.body(unit)
         for index, step in enumerate(body.steps):
             if step.name in names and step.op in _REFERRING and (not only_calls or _may_call(step, unit)):
@@ -160,7 +168,7 @@ class Calls:
         is_possible = self._resolver.types.inherits(owner, receiver)
         return is_possible and call.target in self._resolver.members.overridden(override)
 
-    def _mentioning(self, symbol: Symbol, *fields: Field) -> list[Symbol]:
+    def _mentioning(self, symbol: Symbol, quickly: bool, *fields: Field) -> list[Symbol]:
         """The declarations that may refer to it."""
         if (
             symbol.kind != "constructor"
@@ -169,7 +177,7 @@ class Calls:
         ):
             number = int(self._snapshot.columns["file"][symbol.row])
             return [self._symbols[row] for row in self._snapshot.rows_of_file(number)]
-        found = self._having([terms.call_term(symbol.name)])
+        found = [self._snapshot.hits([terms.call_term(symbol.name)])[0].rows]
         for name in sorted(_names(symbol) - {""}):
             rows = self._with_word(name, *fields)
             if symbol.kind not in VARIABLES:
@@ -178,8 +186,22 @@ class Calls:
                     rows = rows[self._snapshot.columns["kind"][rows] < len(TYPE_KINDS)]
                 else:
                     rows = rows[[self._has_properties(row) for row in rows.tolist()]]
-            found += [self._symbols[row] for row in rows.tolist()]
-        return found
+            found.append(rows)
+        rows = np.unique(np.concatenate(found))
+        if quickly and len(rows) > _MAX_LOOKED_AT:
+            rows = self._near(symbol, rows)
+        return [self._symbols[row] for row in rows.tolist()]
+
+    def _near(self, symbol: Symbol, rows: np.ndarray) -> np.ndarray:
+        """Some of the rows: those of its own file, and then those of files that name its class."""
+        columns = self._snapshot.columns
+        owner = self._with_word(symbol.parent.name if symbol.parent else symbol.name, *Field)
+        files = columns["file"][rows]
+        rows = rows[np.isin(files, columns["file"][owner])]
+        is_far = columns["file"][rows] != columns["file"][symbol.row]
+        return rows[
+            np.lexsort((columns["place"][rows], columns["traits"][rows] & UNLIKELY, is_far))[:_MAX_LOOKED_AT]
+        ]
 
     def _has_properties(self, row: int) -> bool:
         return language_of_source(self._snapshot.location(row)[1].path).references.has_properties

@@ -23,7 +23,7 @@ _KEY = re.compile(
 _NESTED = re.compile(r"(?:[a-z][\w.-]*+:(?: |$)){2,}")
 _BINDERS = ("ConfigurationProperties", "EachProperty", "ConfigMapping", "ConfigProperties")
 _CONDITIONS = ("ConditionalOnProperty", "ConditionalOnBooleanProperty")
-_MAX_DEPTH, _MAX_USERS, _MAX_GETTER_LINES = 8, 20, 12
+_MAX_DEPTH, _MAX_USERS, _MAX_GETTER_LINES, _MAX_FOLLOWED = 8, 20, 12, 6
 
 
 def key_in(text: str) -> str | None:
@@ -45,7 +45,7 @@ def config_links(snapshot: Snapshot, asked: str) -> Iterator[Link]:
         found = [(row, SURE, offset) for row, offset in holders(snapshot, key, loosely=True)]
         for row, lead, offset in found + [(row, lead, None) for row, lead in _bound(snapshot, key)]:
             yield Link(row, lead, "key", reason, offset)
-            for site in _acting_on(snapshot, row) if lead == SURE else []:
+            for site in _acting_on(snapshot, row) if lead == SURE and len(found) <= _MAX_FOLLOWED else []:
                 yield Link(site.source, NEXT, "key", reason, site.offset)
 
 
@@ -104,10 +104,14 @@ def _acting_on(snapshot: Snapshot, row: int) -> list[Site]:
         is_getter = (
             parent_of(snapshot, row) is not None and snapshot.columns["lines"][row] <= _MAX_GETTER_LINES
         )
-        return calls.callers(row)[:_MAX_USERS] if is_getter and not is_type(snapshot, row) else []
+        return (
+            calls.callers(row, quickly=True)[:_MAX_USERS] if is_getter and not is_type(snapshot, row) else []
+        )
     sites = []
-    for site in calls.users(row)[:_MAX_USERS]:
+    for site in calls.users(row, quickly=True)[:_MAX_USERS]:
         sites += (
-            calls.callers(site.source)[:_MAX_USERS] if traits[site.source] & Trait.ACCESSOR.value else [site]
+            calls.callers(site.source, quickly=True)[:_MAX_USERS]
+            if traits[site.source] & Trait.ACCESSOR.value
+            else [site]
         )
     return sites

@@ -27,7 +27,9 @@ def links_from(snapshot: Snapshot, text: str) -> list[Link]:
 
 def _others(snapshot: Snapshot, text: str) -> Iterator[Link]:
     if request := request_in(text):
-        yield from route_links(snapshot, request)
+        routes = list(route_links(snapshot, request))
+        # Routes that code sets up, and not annotations, may at least hold the path as a literal.
+        yield from routes or literal_links(snapshot, "/" + "/".join(request.segments))
     if statement := logged_statement(text):
         yield from statement_links(snapshot, statement)
     if table := _TABLE.fullmatch(text):

@@ -16,7 +16,7 @@ from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 
 MAX_HOLDERS = 40
-_MAX_USERS = 30
+_MAX_USERS, _MAX_FOLLOWED = 30, 6
 _WHOLE_WORD = re.compile(r"(?<=\W)\w+(?=\W)")
 
 
@@ -40,15 +40,20 @@ def literal_value(token: str) -> str:
 
 
 def literal_links(snapshot: Snapshot, text: str) -> Iterator[Link]:
-    for row, offset in holders(snapshot, text):
-        yield from with_users(snapshot, Link(row, SURE, "literal", text, offset), NEXT)
+    links = [Link(row, SURE, "literal", text, offset) for row, offset in holders(snapshot, text)]
+    # Behind many holders, nobody would see the users of a constant.
+    return (
+        iter(links)
+        if len(links) > _MAX_FOLLOWED
+        else (each for link in links for each in with_users(snapshot, link, NEXT))
+    )
 
 
 def with_users(snapshot: Snapshot, link: Link, lead: float) -> Iterator[Link]:
     """The link and, if it leads to a constant, the same link to the code that uses that."""
     yield link
     if is_value(snapshot, link.row):
-        for site in Calls.of(snapshot).users(link.row)[:_MAX_USERS]:
+        for site in Calls.of(snapshot).users(link.row, quickly=True)[:_MAX_USERS]:
             yield link._replace(row=site.source, lead=lead, offset=site.offset)
 
 

@@ -107,7 +107,7 @@ def _in_code(snapshot: Snapshot, forms: set[Statement]) -> Iterator[_Written]:
     constants = [
         row for table in tables for row, _ in holders(snapshot, table, True) if is_value(snapshot, row)
     ]
-    rows += [site.source for row in constants for site in Calls.of(snapshot).users(row)]
+    rows += [site.source for row in constants for site in Calls.of(snapshot).users(row, quickly=True)]
     wanted = sorted({term for form in forms for term in (*_terms_of(form), terms.word_term(form.verb))})
     shared = Counter(
         row for hits in snapshot.hits(wanted) for row in hits.rows[np.isin(hits.rows, rows)].tolist()
