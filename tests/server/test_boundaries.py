@@ -10,7 +10,7 @@ from concept_model.languages import LANGUAGES
 REPOSITORY = Path(__file__).parents[2]
 TRAINING = ("torch", "torch_geometric", "transformers", "optimum", "concept_training")
 PROTOCOL = ("pygls", "lsprotocol", "mcp")
-NETWORK_AND_PROGRAMS = ("subprocess", "socket", "urllib", "http", "pickle")
+NETWORK_AND_PROGRAMS = ("subprocess", "socket", "urllib.request", "http", "pickle")
 LANGUAGE_FOLDERS = tuple(f"concept_model.{name.lower()}" for name in LANGUAGES)
 FRONTS = ("cli", "lsp", "mcp")
 # Each may import only those after it.

@@ -1,5 +1,6 @@
 """From a logged statement to the method that runs it, and from a table to its entity."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -22,6 +23,7 @@ from concept_server.store.traits import UNLIKELY
 _OF_ENTITIES = ("Table", "Entity", "TableName", "MappedEntity", "Document", "DatabaseView")
 _OF_COLUMNS = ("Column", "JoinColumn", "ColumnInfo", "TableField", "TableId")
 _ROOM = {"Insert": "insert into", "Upsert": "insert into", "Update": "update", "Delete": "delete from"}
+_STARTS_SQL = re.compile(r"\b(?:select|from|into|update)\b", re.IGNORECASE)
 _MAX_COMPARED, _MAX_FOUND = 150, 6
 _MIN_LIKENESS, _EVEN_ODDS = 0.35, 0.5
 
@@ -107,7 +109,9 @@ def _in_code(snapshot: Snapshot, forms: set[Statement]) -> Iterator[_Written]:
     constants = [
         row for table in tables for row, _ in holders(snapshot, table, True) if is_value(snapshot, row)
     ]
-    rows += [site.source for row in constants for site in Calls.of(snapshot).users(row, quickly=True)]
+    rows += [
+        site.source for row in constants[:_MAX_FOUND] for site in Calls.of(snapshot).users(row, quickly=True)
+    ]
     wanted = sorted({term for form in forms for term in (*_terms_of(form), terms.word_term(form.verb))})
     shared = Counter(
         row for hits in snapshot.hits(wanted) for row in hits.rows[np.isin(hits.rows, rows)].tolist()
@@ -117,6 +121,8 @@ def _in_code(snapshot: Snapshot, forms: set[Statement]) -> Iterator[_Written]:
         if is_type(snapshot, row):  # its members speak for themselves
             end = snapshot.text(row).offset(snapshot.entry(row).name_start)
         tokens = tokens_between(snapshot.text(row), start, end)
+        if not any(each.text.startswith('"') and _STARTS_SQL.search(each.text) for each in tokens):
+            continue
         pieces = [
             each for each in tokens if each.text.startswith('"') or each.text.rpartition(".")[2].isupper()
         ]
