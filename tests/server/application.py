@@ -100,6 +100,24 @@ interface Orders extends JpaRepository<Order, Long> {
     List<Order> findByOwnerAndTotalGreaterThan(String owner, int total);
     @Query("update Order o set o.total = 0 " + "where o.owner = :owner") void thirteen(String owner);
 }""",
+    JAVA + "Crates.java": """package shop;
+
+class Crates {
+    static final String TABLE = "Crate", CODE = "code", WEIGHT = "weight", LABEL = "label";
+    Cursor one() { return db.rawQuery(String.format("SELECT COUNT(%s) FROM %s", CODE, TABLE), null); }
+    void two(ContentValues values, String[] codes) {
+        values.put(WEIGHT, 0);
+        // The table is named in the call.
+        db.update(TABLE, values, CODE + "=?", codes);
+    }
+    void three(ContentValues values, String[] codes) {
+        values.put(LABEL, "");
+        db.update(TABLE, values, CODE + "=?", codes);
+    }
+    void four(String[] codes) { db.delete(TABLE, CODE + "=?", codes); }
+    void five() { db.execSQL("truncate table " + TABLE); }
+}
+""",
     JAVA + "Stock.java": """package shop;
 interface Stock {
     String SHELVES = "shelf";

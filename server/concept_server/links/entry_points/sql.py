@@ -1,8 +1,8 @@
 """From a logged statement to the method that runs it, and from a table to its entity."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from concept_server.links.entry_points.literals import holders, with_users
 from concept_server.links.entry_points.resources import resources_like
 from concept_server.links.entry_points.statements import Statement, derived_from, statements_in
 from concept_server.links.entry_points.values import annotations_of, tokens_between, value_of
+from concept_server.links.entry_points.written_sql import is_piece, sql_in
 from concept_server.links.link import LIKELY, Link
 from concept_server.links.rows import annotated, is_type, is_value, kind_of, members_of, rows_with, span_of
 from concept_server.store import terms
@@ -23,7 +24,6 @@ from concept_server.store.traits import UNLIKELY
 _OF_ENTITIES = ("Table", "Entity", "TableName", "MappedEntity", "Document", "DatabaseView")
 _OF_COLUMNS = ("Column", "JoinColumn", "ColumnInfo", "TableField", "TableId")
 _ROOM = {"Insert": "insert into", "Upsert": "insert into", "Update": "update", "Delete": "delete from"}
-_STARTS_SQL = re.compile(r"\b(?:select|from|into|update)\b", re.IGNORECASE)
 _MAX_COMPARED, _MAX_FOUND = 150, 6
 _MIN_LIKENESS, _EVEN_ODDS = 0.35, 0.5
 
@@ -121,17 +121,18 @@ def _in_code(snapshot: Snapshot, forms: set[Statement]) -> Iterator[_Written]:
         if is_type(snapshot, row):  # its members speak for themselves
             end = snapshot.text(row).offset(snapshot.entry(row).name_start)
         tokens = tokens_between(snapshot.text(row), start, end)
-        if not any(each.text.startswith('"') and _STARTS_SQL.search(each.text) for each in tokens):
-            continue
-        pieces = [
-            each for each in tokens if each.text.startswith('"') or each.text.rpartition(".")[2].isupper()
-        ]
-        values = [(value_of(snapshot, row, [each.text]), each.offset) for each in pieces]
-        sql = " ".join(value for value, _ in values if not value.startswith("{"))
-        offset = next(
-            (at for value, at in values if any(table in loose_form(value) for table in tables)), None
-        )
-        yield _Written(sql, [Link(row, 0, "sql", "the statement in its code", offset)])
+        value = partial(_value_at, snapshot, row)
+        if sql := sql_in(tokens, value):
+            naming = (
+                each.offset
+                for each in filter(is_piece, tokens)
+                if any(table in loose_form(value(each.text)) for table in tables)
+            )
+            yield _Written(sql, [Link(row, 0, "sql", "the statement in its code", next(naming, None))])
+
+
+def _value_at(snapshot: Snapshot, row: int, piece: str) -> str:
+    return value_of(snapshot, row, [piece])
 
 
 def _by_convention(snapshot: Snapshot, entity: int) -> Iterator[_Written]:

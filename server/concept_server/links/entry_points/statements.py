@@ -8,7 +8,8 @@ from concept_server.store.terms import loose_form
 
 _START = re.compile(
     r"\b(?:select\b(?=.*?\bfrom\b)|(?:insert|replace|merge)(?: or \w+| ignore)? into\b"
-    r"|update \S++(?: \w++){0,2}? set\b|delete(?: \w++)? from\b)",
+    r"|update \S++(?: \w++){0,2}? set\b|delete(?: \w++)? from\b|truncate table\b"
+    r"|from \w++(?: \w++)?? where\b)",
     re.IGNORECASE,
 )
 # Values differ between the code and its log: literals, `#{name}`, `:name`, `?1`.
@@ -83,7 +84,8 @@ def logged_statement(text: str) -> Statement | None:
 def statements_in(text: str) -> Iterator[Statement]:
     verb, clause, features, aliases = "", "", set[Feature](), set[str]()
     depth, last, previous = 0, "", ""
-    for token in filter(None, _TOKEN.findall(_NOT_A_GAP.sub("", text.lower()))):
+    text = _NOT_A_GAP.sub("", text.lower()).replace("truncate table", "delete from")
+    for token in filter(None, _TOKEN.findall(text)):
         depth += (token == "(") - (token == ")")
         starts = (
             token in ("select", "insert", "update", "delete")

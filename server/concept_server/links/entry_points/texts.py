@@ -44,6 +44,8 @@ def lead_of(query: str, template: str) -> float | None:
             return (SURE if fixed > 1 else LIKELY) + share + is_copied
         if fixed >= 5 or (fixed >= 2 and is_copied and (share >= 0.5 or fixed >= 3)):
             return LIKELY - 2 + 8 * share
+    if len(parts) > 1 and _VALUE.search(query) and _is_excerpt(parts, asked):
+        return LIKELY + len(asked) / (len(asked) + fixed)
     pairs, own = set(pairwise(asked)), {pair for part in parts for pair in pairwise(part)}
     if (shared := len(pairs & own)) >= 2 and (shared >= 0.6 * len(pairs) or shared >= 6):
         return min(shared, 4) * 2 * shared / len(pairs) + shared / len(own) - 2
@@ -112,6 +114,18 @@ def _gaps(parts: list[list[str]], asked: list[str]) -> list[int] | None:
         gaps.append(start - at)
         at = start + len(part)
     return [*gaps, len(asked) - at]
+
+
+def _is_excerpt(parts: list[list[str]], asked: list[str]) -> bool:
+    """Whether the query runs from within one part of the text, over a variable, into a later part."""
+    first = next((n for n, part in enumerate(parts) if asked[0] in part), len(parts))
+    last = next((n for n in range(first + 1, len(parts)) if asked[-1] in parts[n]), None)
+    if last is None:
+        return False
+    start, end = parts[first].index(asked[0]), parts[last].index(asked[-1])
+    excerpt = [parts[first][start:], *parts[first + 1 : last], parts[last][: end + 1]]
+    gaps = _gaps(excerpt, asked)
+    return gaps is not None and max(gaps) <= _WORDS_A_VARIABLE and sum(map(len, excerpt)) >= 3
 
 
 def _matching_resources(snapshot: Snapshot, query: str, words: list[str]) -> list[tuple[float, str, str]]:

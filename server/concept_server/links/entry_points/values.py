@@ -1,6 +1,7 @@
 """The values of annotations and constants, as far as they are made of strings and other constants."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from concept_model.lexed import unescaped
@@ -79,7 +80,8 @@ def _constant_value(snapshot: Snapshot, row: int, depth: int) -> str:
             each.text for each in tokens_between(text, text.offset(entry.name_end), text.offset(entry.end))
         ]
         if "=" in tokens and "(" not in tokens:
-            snapshot.derived[key] = value_of(snapshot, row, tokens[tokens.index("=") + 1 :], depth)
+            own = takewhile(lambda token: token != ",", tokens[tokens.index("=") + 1 :])  # `A = "a", B = "b"`
+            snapshot.derived[key] = value_of(snapshot, row, list(own), depth)
     return snapshot.derived[key]
 
 
