@@ -6,12 +6,13 @@ fitted on other projects. The candidates are the same in every row.
 
 import argparse
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from concept_server.workbench import BONUSES, Ranker
-from concept_training.labelled import DEPTH, open_projects
+from concept_server.workbench import BONUSES, Calls, Ranker, Retrieval, signals
+from concept_training.labelled import DEPTH, Project, open_projects
 from concept_training.ranker_examples import Example, collect
 from concept_training.ranker_fit import fit
 
@@ -30,12 +31,43 @@ GROUPS = {
     "call graph": ("calls.",),
     "kind of query": ("query.",),
 }
+_BY_NAME = ("calls.best_callee", "calls.best_caller", "calls.callees_found", "calls.callers_found")
+ROWS = {f"Without {name}": (*without, "resolved.") for name, without in GROUPS.items()} | {
+    "With resolved calls in place of calls matched by name": _BY_NAME,
+    "With resolved calls beside them": (),
+}
 
 
 @dataclass(frozen=True)
 class Scored:
     train: np.ndarray
     dev: np.ndarray
+
+
+def examples_of(project: Project) -> list[Example]:
+    """With more signals than a search computes: those of the resolved calls between the candidates."""
+    calls = Calls(project.bench.snapshot)
+    callees = cache(lambda row: {site.target for site in calls.callees(row)})
+    overridden = cache(calls.overridden)
+
+    def with_resolved_calls(found: Retrieval) -> dict[str, np.ndarray | float]:
+        rows = found.rows.tolist()
+        called_as: dict[int, list[int]] = {}
+        for index, (row, entry) in enumerate(zip(rows, found.entries, strict=True)):
+            for each in (row, *(overridden(row) if "(" in entry.signature else ())):
+                called_as.setdefault(each, []).append(index)
+        edges = np.zeros((len(rows), len(rows)), bool)
+        for index, row in enumerate(rows):
+            edges[index, [other for each in callees(row) for other in called_as.get(each, ())]] = True
+        np.fill_diagonal(edges, False)
+        return signals(found) | {
+            "resolved.best_callee": (edges * found.blend).max(axis=1),
+            "resolved.best_caller": (edges.T * found.blend).max(axis=1),
+            "resolved.callees_found": np.log1p(edges @ found.blend),
+            "resolved.callers_found": np.log1p(found.blend @ edges),
+        }
+
+    return collect([project], signals_of=with_resolved_calls)
 
 
 def reciprocal_ranks(examples: list[Example], ranker: Ranker) -> list[float]:
@@ -68,12 +100,16 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
     train, dev = (
-        collect(open_projects(arguments.corpus, sorted((ROOT / folder).glob("*.jsonl")), arguments.model))
+        [
+            example
+            for file in sorted((ROOT / folder).glob("*.jsonl"))
+            for example in examples_of(*open_projects(arguments.corpus, [file], arguments.model))
+        ]
         for folder in ("training/queries/ranker", "benchmarks/queries")
     )
-    print("| Without | Train projects, cross-validated | Change ± standard error | Dev |\n|---|---|---|---|")
+    print("| Ranker | Train projects, cross-validated | Change ± standard error | Dev |\n|---|---|---|---|")
     full = None
-    for name, without in GROUPS.items():
+    for name, without in ROWS.items():
         scored = score(train, dev, without)
         change = scored.train - (full := full or scored).train
         error = change.std() / len(change) ** 0.5

@@ -1,7 +1,8 @@
 """What the ranker learns from: the candidates and signals that the real search gives for labelled queries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from tqdm import tqdm
@@ -11,6 +12,7 @@ from concept_server.workbench import Retrieval, Snapshot, best, signals, table
 from concept_training.labelled import Label, LabelledQuery, Project
 
 _NAME_QUERY_SHARE = 0.12
+SignalsOf = Callable[[Retrieval], dict[str, np.ndarray | float]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Example:
     is_scored: np.ndarray | None = None
 
 
-def collect(projects: Sequence[Project], seed: int = 0) -> list[Example]:
+def collect(projects: Sequence[Project], seed: int = 0, signals_of: SignalsOf = signals) -> list[Example]:
     """Each query on the whole index. Some also on a cold or a tiny one, which the ranker must handle too."""
     random = np.random.default_rng(seed)
     examples = []
@@ -39,23 +41,27 @@ def collect(projects: Sequence[Project], seed: int = 0) -> list[Example]:
         queries = project.queries + list(_name_queries(snapshot, len(project.queries), random))
         for number, labelled in enumerate(tqdm(queries, project.name, leave=False, disable=None)):
             found = project.bench.retrieve(labelled.query)
-            examples.append(example_of(project.name, labelled, found, number < len(project.queries)))
+            example = partial(example_of, project.name, labelled, signals_of=signals_of)
+            examples.append(example(found, number < len(project.queries)))
             others = [_partly_embedded(found, random)] if random.random() < 0.4 else []
             others += [_few_files(snapshot, labelled, random)] if random.random() < 0.3 else []
-            for other in others:
-                examples.append(
-                    example_of(project.name, labelled, project.bench.retrieve(labelled.query, other), False)
-                )
+            examples += [example(project.bench.retrieve(labelled.query, other), False) for other in others]
     return [example for example in examples if example]
 
 
-def example_of(project: str, labelled: LabelledQuery, found: Retrieval, as_labelled: bool) -> Example | None:
+def example_of(
+    project: str,
+    labelled: LabelledQuery,
+    found: Retrieval,
+    as_labelled: bool,
+    signals_of: SignalsOf = signals,
+) -> Example | None:
     if not len(found.rows):
         return None
     files = found.snapshot.columns["file"][found.rows]
     places = zip(files, found.entries, strict=True)
     relevant = np.array([labelled.accepts(found.snapshot.paths[f], e.name_start.line + 1) for f, e in places])
-    known = signals(found)
+    known = signals_of(found)
     return Example(
         project,
         as_labelled=as_labelled,
