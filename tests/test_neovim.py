@@ -15,6 +15,7 @@ import pytest
 pytestmark = pytest.mark.skipif(not shutil.which("nvim"), reason="needs Neovim: nvim is not on PATH")
 
 PLUGIN = Path(__file__).parents[1] / "editors" / "neovim" / "concept_search.lua"
+APPLICATION = PLUGIN.parents[1] / "vscode" / "test" / "application"
 REDIRECTS = "follow http redirects to the final location"
 CODE_ACTION = (
     "lua vim.wait(60000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end)"
@@ -107,6 +108,11 @@ def project(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
 
 
 @pytest.fixture
+def application(project: Path) -> Path:
+    return shutil.copytree(APPLICATION, project, dirs_exist_ok=True)
+
+
+@pytest.fixture
 def jdk(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     """A JDK of one class, in place of this computer's."""
     home = tmp_path / "jdk"
@@ -139,7 +145,7 @@ def test_the_quickfix_list_has_the_servers_order(project: Path, first: str) -> N
     expected = output_of(["concept-search", "search", REDIRECTS, "--json", "-n", "30"], project)["results"]
     assert len(expected) > 1
     shown = [[path, line, text.split(" — ")[0]] for path, line, text in seen["list"]]
-    assert shown == [[result["path"], result["line"], result["signature"]] for result in expected]
+    assert shown == [[each["path"], (each["match"] or each)["line"], each["signature"]] for each in expected]
     assert "location" in seen["list"][0][2].split(" — ")[1]
     assert seen["editable"]
     assert seen["at_cursor"].startswith("followRedirects(")
@@ -205,3 +211,55 @@ def test_kotlin_is_served_like_java(project: Path, edit: str, command: str, firs
 
     assert seen["at_cursor"].startswith(first)
     assert seen["servers"] == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "at_cursor", "shown"),
+    [
+        ("That parcel has left the depot", "That parcel", " — throw new IllegalStateException("),
+        ("POST /parcels/42/return", "sendBack(", " — POST /parcels/{id}/return · handles"),
+        ("callers:Shelf.take:9", "take(id);", "/return · shelf.take(id); · calls Shelf.take"),
+    ],
+    ids=["message", "request", "callers of an overload"],
+)
+def test_a_result_has_its_line_and_route(application: Path, query: str, at_cursor: str, shown: str) -> None:
+    seen = run_in_neovim(application, f"ConceptSearch {query}")
+
+    assert seen["at_cursor"].lstrip('"').startswith(at_cursor)
+    assert shown in seen["list"][0][2]
+
+
+def test_a_visual_range_is_searched_whole_behind_the_arguments(application: Path) -> None:
+    others = ["at org.acme.web.FilterChain.doFilter(FilterChain.java:166)"] * 3000
+    own = ["at depot.Shelf.take(Shelf.java:6)", "at depot.ParcelController.one(ParcelController.java:11)"]
+    lines = ["level:ERROR java.lang.IllegalStateException", *others, *own]
+    (application / "crash.log").write_text("\n".join(lines), encoding="utf-8")
+
+    select = r'edit crash.log | execute "normal! ggVG\<Esc>"'
+    seen = run_in_neovim(application, "'<,'>ConceptSearch path:depot/", select)
+
+    assert [item[:2] for item in seen["list"][:2]] == [["Shelf.java", 6], ["ParcelController.java", 11]]
+    assert seen["title"].startswith("Concept Search: path:depot/ level:ERROR")
+    assert len(seen["title"]) < 200
+    assert seen["messages"] == []
+
+
+def test_unsaved_text_of_a_resource_is_searched(application: Path) -> None:
+    edit = "edit src/main/resources/messages.properties | call setline(1, 'parcel.late=Walruses ate it')"
+
+    seen = run_in_neovim(application, 'ConceptSearch "Walruses ate it"', edit)
+
+    assert "shows parcel.late" in seen["list"][0][2]
+    assert seen["servers"] == 1
+
+
+def test_a_resource_alone_starts_no_server(application: Path) -> None:
+    command = "lua vim.schedule(function() vim.notify('opened') end)"
+
+    assert run_in_neovim(application, command, "edit src/main/resources/messages.properties")["servers"] == 0
+
+
+def test_a_note_about_the_query_is_shown(application: Path) -> None:
+    seen = run_in_neovim(application, "ConceptSearch callers:Shelf.drop")
+
+    assert seen["messages"] == ["Concept Search: no results; no declaration is called Shelf.drop"]
