@@ -28,6 +28,12 @@ export function activate(context: vscode.ExtensionContext): void {
     if (!picker?.isOpen) picker = new Picker(prompt, server, history, kept, graph);
   }
 
+  async function findClipboard(): Promise<void> {
+    const text = await vscode.env.clipboard.readText();
+    await picker?.close();
+    pick(queryPrompt(vscode.window.activeTextEditor, text));
+  }
+
   function findSimilar(): void {
     const editor = sourceEditor();
     if (!editor) {
@@ -46,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     serveLibraryFiles(),
     // Not `conceptSearch.search`: that is the name of the server's command for other editors.
     command("find", () => pick(queryPrompt(vscode.window.activeTextEditor))),
+    command("findClipboard", findClipboard),
     command("findSimilar", findSimilar),
     // The server's code action runs this one.
     command("similar", (question: SimilarQuestion) => pick(similarPrompt(question))),

@@ -21,20 +21,22 @@ export function sourceEditor(): vscode.TextEditor | undefined {
   return vscode.languages.match(SOURCES, editor.document) > 0 ? editor : undefined;
 }
 
+/** A match is not selected, as a name is: the next key would erase a line of code. */
 export function goToResult(
   result: Result,
   options: vscode.TextDocumentShowOptions,
 ): Promise<vscode.TextEditor> {
-  return goTo(documentOf(result), result.selectionRange, options);
+  const start = result.matchRange?.start;
+  return goTo(documentOf(result), start ? { start, end: start } : result.selectionRange, options);
 }
 
-/** Opens a file with a name in it selected. */
+/** Opens a file with a range in it selected. */
 export async function goTo(
   uri: vscode.Uri,
-  name: Range,
+  range: Range,
   options: vscode.TextDocumentShowOptions,
 ): Promise<vscode.TextEditor> {
-  const selection = editorRange(name);
+  const selection = editorRange(range);
   const editor = await vscode.window.showTextDocument(uri, { ...options, selection });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   return editor;

@@ -27,6 +27,11 @@ export interface Result {
   uri: string;
   range: Range;
   selectionRange: Range;
+  /** From the place that answers best to the end of its line. */
+  matchRange: Range | null;
+  matchText: string | null;
+  /** The requests that it handles, such as `GET /orders/{id}`. */
+  route: string | null;
   name: string;
   container: string;
   kind: string;

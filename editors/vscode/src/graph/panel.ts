@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { documentOf, fileBehind } from "../libraries/files";
 import { background, inform } from "../log";
-import { goTo, goToResult, sourceEditor } from "../navigation";
+import { goTo, sourceEditor } from "../navigation";
 import type { Question, Result } from "../protocol";
 import type { Server } from "../server/server";
 import { Snapshots } from "../snapshots";
@@ -39,7 +39,7 @@ export class GraphPanel implements vscode.Disposable {
     const uri = documentOf(result);
     const graph = await this.server.graph(fileBehind(uri), selectionRange.start.line, match);
     // In the graph's own group, the code would be hidden behind it.
-    const editor = await goToResult(result, {
+    const editor = await goTo(uri, selectionRange, {
       viewColumn: this.panel?.active ? this.shown?.viewColumn : undefined,
       preview: true,
       preserveFocus: true,

@@ -4,21 +4,30 @@ import type { Question, Scope } from "../protocol";
 const SCOPES: Scope[] = ["workspace", "libraries", "all"];
 // A quoted phrase is one token, as on the server: a filter inside it is no filter.
 const TOKEN = /(?:"[^"]*"|\S)+/g;
+const FILTER = /^-?(path|kind|tests?|scope|lang):\S/i;
+const RELATION = /^(callers|callees|implementations):\S/i;
+const LOG_FIELD = /^[a-z]+:(?!:|\/\/)\S/i;
 
 export function hasFilter(query: string, filter: string): boolean {
-  return tokens(query).some((token) => token.toLowerCase() === filter.toLowerCase());
+  return tokens(query).some(({ text, isFilter }) => isFilter && text.toLowerCase() === filter.toLowerCase());
 }
 
-/** Adds a filter in place of others of its name, or removes it. It goes first, so that typing can go on. */
+/**
+ * Adds a filter in place of others of its name, or removes it.
+ * It goes first, so that typing can go on, and so that it does not stand among the fields of a pasted log.
+ */
 export function toggleFilter(query: string, filter: string): string {
   const name = filter.slice(0, filter.indexOf(":") + 1);
-  const rest = tokens(query).filter((token) => !token.toLowerCase().startsWith(name));
+  const rest = tokens(query)
+    .filter(({ text, isFilter }) => !(isFilter && text.toLowerCase().startsWith(name)))
+    .map(({ text }) => text);
   const toggled = (hasFilter(query, filter) ? rest : [filter, ...rest]).join(" ");
   return toggled && (/\s$/.test(query) || !hasWords(toggled)) ? `${toggled} ` : toggled;
 }
 
+/** `callers:Class.method` and its like count as words: they ask something by themselves. */
 export function hasWords(query: string): boolean {
-  return tokens(query).some((token) => !/^-?(path|kind|tests?|scope|lang):/i.test(token));
+  return tokens(query).some(({ isFilter }) => !isFilter);
 }
 
 export function scopeIn(query: string): Scope | undefined {
@@ -40,6 +49,14 @@ export function folderFilter(folder: string): string {
   return /\s/.test(folder) ? `path:"${folder}/"` : `path:${folder}/`;
 }
 
-function tokens(query: string): string[] {
-  return query.match(TOKEN) ?? [];
+/** As on the server, what looks like a filter is text inside a log line, which has other `name:value` fields. */
+function tokens(query: string): { text: string; isFilter: boolean }[] {
+  const texts: string[] = query.match(TOKEN) ?? [];
+  const isWord = (text: string) => !FILTER.test(text) && !RELATION.test(text);
+  const isLog = texts.some((text) => isWord(text) && LOG_FIELD.test(text));
+  const [first, last] = [texts.findIndex(isWord), texts.findLastIndex(isWord)];
+  return texts.map((text, index) => ({
+    text,
+    isFilter: FILTER.test(text) && !(isLog && first < index && index < last),
+  }));
 }

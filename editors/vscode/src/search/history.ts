@@ -1,4 +1,5 @@
 import type { Memento } from "vscode";
+import { fitsInBox } from "./longText";
 
 const KEY = "recentQueries";
 const LIMIT = 30;
@@ -12,6 +13,7 @@ export class History {
   }
 
   async add(query: string): Promise<void> {
+    if (!fitsInBox(query)) return;
     await this.store.update(KEY, [...new Set([query.trim(), ...this.queries])].slice(0, LIMIT));
   }
 

@@ -4,11 +4,12 @@ import { goToResult } from "../navigation";
 import type { Answer, Question, Result } from "../protocol";
 import type { Server } from "../server/server";
 import { Snapshots } from "../snapshots";
-import { count, oneLine, plain } from "../text";
-import { fullName, hasGraph, kindIcon, place, similarTo, withWhy } from "./labels";
+import { clipped, count, oneLine, plain } from "../text";
+import { fullName, hasGraph, kindIcon, matchedLine, place, similarTo, withFacts } from "./labels";
 import { shortArtifact } from "./paths";
 
 const VIEW = "conceptSearch.results";
+const MAX_HEADING = 120;
 
 /** The side panel: one search's results, to work through one by one. */
 export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disposable {
@@ -96,7 +97,8 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
       .join(" in ");
     // Without an id, a result would inherit the selection of an earlier search's result of that name.
     item.id = `${this.searches}:${this.kept?.answer.results.indexOf(result) ?? 0}`;
-    item.description = plain(withWhy(owner || place(result, "short"), result));
+    const facts = [result.route, matchedLine(result), result.why];
+    item.description = plain(withFacts(owner || place(result, "short"), ...facts));
     item.contextValue = hasGraph(result) ? "hasGraph" : undefined;
     item.iconPath = kindIcon(result);
     item.command = { title: "Open", command: "conceptSearch.openResult", arguments: [result] };
@@ -105,7 +107,8 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
 
   async resolveTreeItem(item: vscode.TreeItem, result: Result): Promise<vscode.TreeItem> {
     const where = place(await this.current(result), "full");
-    const facts = [fullName(result), oneLine(result.signature), result.summary, where, result.why];
+    const { route, signature, summary, why } = result;
+    const facts = [fullName(result), route, oneLine(signature), summary, where, matchedLine(result), why];
     item.tooltip = plain(facts.filter(Boolean).join("\n"));
     return item;
   }
@@ -124,14 +127,17 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
   private heading(): string {
     if (!this.kept) return "";
     const { question, answer } = this.kept;
-    const asked = "query" in question ? `“${question.query}”` : similarTo(question, answer);
+    const asked =
+      "query" in question ? `“${clipped(question.query, MAX_HEADING)}”` : similarTo(question, answer);
     const caveat = answer.complete ? "" : ", found before indexing ended";
     return `${count(this.results.length, "result")} for ${asked}${caveat}`;
   }
 
-  /** The result, at the place where its name stands now. */
+  /** The result, at the place where its name and its match stand now. */
   private async current(result: Result): Promise<Result> {
-    const selectionRange = await this.snapshots.rangeNow(vscode.Uri.parse(result.uri), result.selectionRange);
-    return { ...result, selectionRange };
+    const file = vscode.Uri.parse(result.uri);
+    const selectionRange = await this.snapshots.rangeNow(file, result.selectionRange);
+    const matchRange = result.matchRange && (await this.snapshots.rangeNow(file, result.matchRange));
+    return { ...result, selectionRange, matchRange };
   }
 }

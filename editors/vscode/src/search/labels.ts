@@ -32,9 +32,10 @@ export function hasGraph({ kind }: Result): boolean {
 }
 
 /** A library's result is placed in its artifact: the path in the cache would say nothing. */
-export function place({ uri, library, internal, selectionRange }: Result, form: "short" | "full"): string {
+export function place(result: Result, form: "short" | "full"): string {
+  const { uri, library, internal, matchRange, selectionRange } = result;
   const file = vscode.Uri.parse(uri);
-  const line = selectionRange.start.line + 1;
+  const line = (matchRange ?? selectionRange).start.line + 1;
   if (library) {
     const artifact = (form === "short" ? shortArtifact(library) : library) + (internal ? ", not public" : "");
     return `${artifact} › ${folderAndFile(file.path)}:${line}`;
@@ -43,8 +44,17 @@ export function place({ uri, library, internal, selectionRange }: Result, form: 
   return `${form === "short" ? shortPath(relative) : relative}:${line}`;
 }
 
-export function withWhy(text: string, { why }: Result): string {
-  return why ? `${text} — ${oneLine(why)}` : text;
+/** Empty on the line of the name, where the signature says as much. */
+export function matchedLine({ matchRange, matchText, selectionRange }: Result): string {
+  return matchRange?.start.line === selectionRange.start.line ? "" : (matchText ?? "");
+}
+
+export function inARow(...facts: (string | null)[]): string {
+  return oneLine(facts.filter(Boolean).join(" · "));
+}
+
+export function withFacts(text: string, ...facts: (string | null)[]): string {
+  return [text, inARow(...facts)].filter(Boolean).join(" — ");
 }
 
 export function similarTo({ scope }: SimilarQuestion, answer?: Answer): string {

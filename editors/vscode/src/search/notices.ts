@@ -1,7 +1,8 @@
-/** What the picker says besides results: why there are none, what the scope lacks, and how far indexing is. */
+/** What the picker says besides results: why there are none, the answer's note, and how far indexing is. */
 import * as vscode from "vscode";
 import { describeHealth, type Health } from "../health";
 import type { Answer, Question } from "../protocol";
+import { serverSettings } from "../settings";
 import { oneLine, plain, sentence } from "../text";
 import { scopeOf } from "./filters";
 import { similarTo } from "./labels";
@@ -30,9 +31,8 @@ export function emptyRow(question: Question, { complete, filesTotal }: Answer): 
 
 /** Puts an answer's note under the box. Older versions of VS Code have no place there, and get a row to list. */
 export function showNote(picker: object, note: string, question?: Question): Row[] {
-  const scope = question && scopeOf(question);
   // Other notes are about the query, such as a filter that was taken for text.
-  const hasLibraries = scope === "libraries" || scope === "all";
+  const hasLibraries = note !== "" && question !== undefined && searchesLibraries(question);
   const text = sentence(oneLine(note));
   if (!("prompt" in picker)) return note ? [hasLibraries ? librariesRow(text) : noticeRow("info", text)] : [];
   const link = hasLibraries ? ` [Show Libraries](command:${SHOW_LIBRARIES})` : "";
@@ -59,6 +59,11 @@ export function problemRow(health: Health): Row | undefined {
     default:
       return undefined;
   }
+}
+
+function searchesLibraries(question: Question): boolean {
+  const scope = scopeOf(question);
+  return scope ? scope !== "workspace" : serverSettings().libraries.length > 0;
 }
 
 function librariesRow(text: string): Row {

@@ -72,11 +72,11 @@ export class Preview {
     const file = documentOf(result).toString();
     const editor = await this.open(file);
     if (!this.topLines.has(file)) this.topLines.set(file, topLine(editor));
-    const name = editorRange(result.selectionRange);
-    editor.setDecorations(this.highlight, [name]);
+    const found = editorRange(result.matchRange ?? result.selectionRange);
+    editor.setDecorations(this.highlight, [found]);
     // The picker covers the upper part of the editor.
     const visibleLines = (editor.visibleRanges.at(-1)?.end.line ?? 0) - topLine(editor);
-    const centre = Math.max(0, name.start.line - Math.floor(visibleLines / 6));
+    const centre = Math.max(0, found.start.line - Math.floor(visibleLines / 6));
     editor.revealRange(new vscode.Range(centre, 0, centre, 0), vscode.TextEditorRevealType.InCenter);
     await this.closeOurTabs(file);
   }

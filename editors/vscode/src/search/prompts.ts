@@ -4,8 +4,7 @@ import type { Question, SimilarQuestion } from "../protocol";
 import { oneLine } from "../text";
 import { filterButtons, type PromptButton, scopeButton } from "./buttons";
 import { hasWords, scopeIn, withScope } from "./filters";
-
-const MAX_SELECTION = 500;
+import { LongText } from "./longText";
 
 export interface Prompt {
   readonly placeholder: string;
@@ -17,12 +16,14 @@ export interface Prompt {
   buttons(text: string): PromptButton[];
 }
 
-export function queryPrompt(editor: vscode.TextEditor | undefined): Prompt {
+export function queryPrompt(editor: vscode.TextEditor | undefined, start?: string): Prompt {
+  const long = new LongText();
   return {
     placeholder: "Describe the code you are looking for",
-    firstText: oneLine(editor?.document.getText(editor.selection) ?? "").slice(0, MAX_SELECTION),
+    // The box would drop line breaks, and so join the words around them.
+    firstText: long.shorten(oneLine(start ?? editor?.document.getText(editor.selection) ?? "")),
     narrows: false,
-    question: (text) => (hasWords(text) ? { query: text.trim() } : undefined),
+    question: (text) => (hasWords(text) ? { query: long.expand(text).trim() } : undefined),
     buttons: (text) => [scopeButton(scopeIn(text), withScope), ...filterButtons(text, editor?.document.uri)],
   };
 }

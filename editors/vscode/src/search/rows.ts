@@ -2,14 +2,16 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Result } from "../protocol";
-import { oneLine, plain } from "../text";
-import { fullName, hasGraph, kindIcon, place, withWhy } from "./labels";
+import { clipped, oneLine, plain } from "../text";
+import { fullName, hasGraph, inARow, kindIcon, matchedLine, place, withFacts } from "./labels";
 
 export interface Row extends vscode.QuickPickItem {
   result?: Result;
   query?: string;
   command?: string;
 }
+
+const MAX_LABEL = 200;
 
 export const SHOW_GRAPH = {
   iconPath: new vscode.ThemeIcon("type-hierarchy"),
@@ -31,17 +33,26 @@ export function turnOffSorting(picker: object): boolean {
 export function resultRows(results: Result[], sortingIsOff: boolean, alwaysShow: boolean): Row[] {
   return results.map((result, index) => {
     const name = plain(fullName(result));
-    const signature = plain(oneLine(result.signature));
+    const code = plain(codeOf(result, results));
     return {
       label: sortingIsOff ? name : `${index + 1}`,
       iconPath: kindIcon(result),
-      description: sortingIsOff ? signature : `${name}  ${signature}`,
-      detail: plain(withWhy(place(result, "short"), result)),
+      description: sortingIsOff ? code : `${name}  ${code}`,
+      detail: plain(withFacts(place(result, "short"), result.why)),
       buttons: hasGraph(result) ? [SHOW_GRAPH, OPEN_TO_SIDE] : [OPEN_TO_SIDE],
       alwaysShow,
       result,
     };
   });
+}
+
+/** There is seldom room for both, so the matched line replaces the signature unless that tells overloads apart. */
+function codeOf(result: Result, listed: Result[]): string {
+  const line = matchedLine(result);
+  const isOverloaded = listed.some(
+    (other) => other !== result && other.uri === result.uri && fullName(other) === fullName(result),
+  );
+  return inARow(result.route, isOverloaded || !line ? result.signature : "", line);
 }
 
 /** Whether two rows, of answers that may differ in their reasons, lead to one place. */
@@ -52,7 +63,7 @@ export function isSameResult({ result: a }: Row, { result: b }: Row): boolean {
 export function historyRows(queries: string[]): Row[] {
   const iconPath = new vscode.ThemeIcon("history");
   return queries.map((query) => ({
-    label: plain(query),
+    label: plain(clipped(query, MAX_LABEL)),
     iconPath,
     buttons: [FORGET],
     alwaysShow: true,

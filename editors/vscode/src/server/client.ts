@@ -7,8 +7,9 @@ import {
   LanguageClient,
   RevealOutputChannelOn,
   type StaticFeature,
+  TextDocumentSyncKind,
 } from "vscode-languageclient/node";
-import { SOURCES } from "../languages";
+import { RESOURCES, SOURCES } from "../languages";
 import { log } from "../log";
 import type { Settings } from "../protocol";
 
@@ -34,6 +35,17 @@ export class Client extends LanguageClient {
         }),
       },
     });
+  }
+
+  /** They stay out of the client's own selector, which would offer code actions in them too. */
+  synchroniseResources(): void {
+    const documentSelector = RESOURCES.map((resource) => ({ ...resource, scheme: "file" }));
+    const syncKind = TextDocumentSyncKind.Full;
+    const registration = { id: "resources", registerOptions: { documentSelector, syncKind } } as const;
+    this.getFeature("textDocument/didOpen").register(registration);
+    this.getFeature("textDocument/didChange").register(registration);
+    this.getFeature("textDocument/didSave").register(registration);
+    this.getFeature("textDocument/didClose").register(registration);
   }
 
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {

@@ -37,7 +37,7 @@ export class Connection {
     const fault = await Promise.race([
       // How the process ended says more than the broken pipe that the client sees.
       this.client.start().then(
-        () => undefined,
+        () => this.client.synchroniseResources(),
         () => this.stop(),
       ),
       this.ended,

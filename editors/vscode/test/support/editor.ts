@@ -106,6 +106,11 @@ export class Editor {
       .click();
   }
 
+  async copy(text: string): Promise<void> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  }
+
   async chooseFromMenu(item: string): Promise<void> {
     // A menu ignores clicks for a moment after it opens.
     await this.page.getByRole("menuitem", { name: item }).hover();

@@ -14,7 +14,15 @@ const report = (state, done, libraries = false) =>
   connection.sendNotification("conceptSearch/status", { state, done, total: 10, message: "", libraries });
 
 function result(name, library = null, why = "") {
-  const place = { uri, range, selectionRange: range, library };
+  const place = {
+    uri,
+    range,
+    selectionRange: range,
+    matchRange: null,
+    matchText: null,
+    route: null,
+    library,
+  };
   return { ...place, name, container: "", kind: "method", signature: "", summary: "", reasons: [], why };
 }
 

@@ -48,3 +48,16 @@ test("filters alone are not yet a query", () => {
   assert.equal(hasWords(' scope:all lang:kotlin kind:method -path:"a b" '), false);
   assert.equal(hasWords("kind:method retry"), true);
 });
+
+test("a relation is a query by itself", () => {
+  const queries = ["callers:Shelf.take:9", "tests:no callees:take", "implementations:Shelf"];
+  assert.deepEqual(queries.map(hasWords), [true, true, true]);
+});
+
+test("a button leaves the fields of a pasted log and the keys of YAML alone", () => {
+  const log = "level:WARN path:/orders scope:all took 9 ms";
+  assert.equal(toggleFilter(log, "path:/shop/"), `path:/shop/ ${log}`);
+  assert.equal(toggleFilter(`tests:no path:/shop/ ${log}`, "path:/shop/"), `tests:no ${log}`);
+  assert.equal(scopeIn(log), undefined);
+  assert.equal(toggleFilter("kind: Service", "kind:type"), "kind:type kind: Service");
+});

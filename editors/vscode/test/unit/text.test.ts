@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { describeHealth } from "../../src/health";
-import { plain } from "../../src/text";
+import { clipped, plain } from "../../src/text";
 
 test("icon and link syntax is broken without changing what is seen", () => {
   const text = "$(zap) $$(x) [run](command:a) int[] f(int a)";
   assert.doesNotMatch(plain(text), /\$\(|\]\(/);
   assert.equal(plain(text).replaceAll("\u200b", ""), text);
+});
+
+test("clipped text ends in an ellipsis, and never in half an emoji", () => {
+  assert.deepEqual(
+    ["abcd", "abcde", "ab🙂c", "a🙂bc"].map((text) => clipped(text, 4)),
+    ["abcd", "abc…", "ab…", "a🙂…"],
+  );
 });
 
 test("progress shows 100% only at the end, and survives an empty workspace", () => {
