@@ -217,7 +217,7 @@ def test_kotlin_is_served_like_java(project: Path, edit: str, command: str, firs
     ("query", "at_cursor", "shown"),
     [
         ("That parcel has left the depot", "That parcel", " — throw new IllegalStateException("),
-        ("POST /parcels/42/return", "sendBack(", " — POST /parcels/{id}/return · handles"),
+        ("POST /parcels/42/return", "sendBack(", " — handles POST /parcels/{id}/return"),
         ("callers:Shelf.take:9", "take(id);", "/return · shelf.take(id); · calls Shelf.take"),
     ],
     ids=["message", "request", "callers of an overload"],

@@ -11,24 +11,42 @@
 (defvar-local concept-search--origin nil
   "In a library's file, which belongs to no project, the server that found it.")
 
+(defun concept-search--ours-p (server)
+  (and server (equal (plist-get (eglot--server-info server) :name) "concept-search")))
+
 (defun concept-search--server ()
+  "This buffer's server, or its project's, so that a log or a shell can be searched from."
   (or concept-search--origin
-      (eglot-current-server)
+      (seq-find #'concept-search--ours-p
+                (cons (eglot-current-server) (gethash (project-current) eglot--servers-by-project)))
       (user-error "Run M-x eglot in a Java or Kotlin buffer first")))
 
 (defun concept-search--row (result)
   "A line that describes RESULT."
   (let ((library (plist-get result :library))
-        (why (plist-get result :why)))
+        (facts (remove "" (remq nil (list (concept-search--route result)
+                                          (concept-search--matched-line result)
+                                          (plist-get result :why))))))
     (format "%s  %s%s:%d%s"
             (plist-get result :signature)
             (if library (concat library (if (eq (plist-get result :internal) t) ", not public") " › ") "")
             (file-name-nondirectory (concept-search--file result))
             (1+ (plist-get (concept-search--start result) :line))
-            (if (equal why "") "" (concat " — " why)))))
+            (if facts (concat " — " (mapconcat #'identity facts " · ")) ""))))
+
+(defun concept-search--route (result)
+  "Nil if the reasons of RESULT name its route already."
+  (let ((route (plist-get result :route)))
+    (and route (not (string-match-p (regexp-quote route) (plist-get result :why))) route)))
+
+(defun concept-search--matched-line (result)
+  "Nil on the line of the name of RESULT, where the signature says as much."
+  (unless (= (plist-get (concept-search--start result) :line)
+             (plist-get (plist-get (plist-get result :selectionRange) :start) :line))
+    (plist-get result :matchText)))
 
 (defun concept-search--start (result)
-  (plist-get (plist-get result :selectionRange) :start))
+  (plist-get (or (plist-get result :matchRange) (plist-get result :selectionRange)) :start))
 
 ;; Newer versions of Eglot make this function public, under another name.
 (defun concept-search--file (result)
@@ -66,8 +84,11 @@
     (goto-char (eglot--lsp-position-to-point (concept-search--start result)))))
 
 (defun concept-search (query)
-  "Jump to a declaration that answers QUERY."
-  (interactive "sConcept Search: ")
+  "Jump to the code that answers QUERY, which is the region if that is active."
+  (interactive (list (if (use-region-p)
+                         (buffer-substring-no-properties (region-beginning) (region-end))
+                       (read-string "Concept Search: "))))
+  (deactivate-mark)
   (concept-search--ask :conceptSearch/search (list :query query)))
 
 (defun concept-search-similar (start end &optional scope)

@@ -82,7 +82,8 @@ local function describe(result)
   local match = given(result.matchRange)
   -- On the line of the name, the signature says as much.
   local line = match and match.start.line ~= result.selectionRange.start.line and result.matchText or ""
-  local facts = vim.tbl_filter(given, { given(result.route) or "", line, result.why })
+  local route = given(result.route) and not result.why:find(result.route, 1, true) and result.route or ""
+  local facts = vim.tbl_filter(given, { route, line, result.why })
   return #facts == 0 and result.signature or result.signature .. " — " .. table.concat(facts, " · ")
 end
 
