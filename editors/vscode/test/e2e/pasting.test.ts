@@ -9,7 +9,6 @@ import { scenario } from "../support/scenario";
 import { until } from "../support/until";
 
 const MESSAGE = "That parcel has left the depot";
-const AT_MESSAGE = "Ln 6, Col 41";
 
 const editor = new Editor();
 const { home } = editor.host;
@@ -42,19 +41,24 @@ async function expectFrames(): Promise<void> {
   });
 }
 
-scenario(editor, "Enter and Ctrl+Enter go to the matched line, and select nothing", async () => {
-  for (const key of ["Enter", "Control+Enter"]) {
-    await editor.search(MESSAGE, "Shelf.take");
-    assert.match(await editor.row(0).innerText(), /throw new IllegalStateException.*Shelf\.java:6 — /s);
-    const highlight = editor.page.locator(".view-overlays > div", {
-      has: editor.page.locator('[class*="TextEditorDecorationType"]'),
-    });
-    const line = editor.page.locator(".editor-instance .view-line", { hasText: "throw" });
-    await until(async () => assert.equal((await highlight.boundingBox())?.y, (await line.boundingBox())?.y));
-    await editor.press(key);
-    await editor.expectCursor("Shelf.java", AT_MESSAGE);
-    await editor.closeEditors();
-  }
+scenario(editor, "the preview and Enter go to the matched line, and nothing is selected", async () => {
+  await editor.search(MESSAGE, "Shelf.take");
+  assert.match(await editor.row(0).innerText(), /throw new IllegalStateException.*Shelf\.java:6 — /s);
+  const highlight = editor.page.locator('.view-overlays [class*="TextEditorDecorationType"]');
+  const line = editor.page.locator(".editor-instance .view-line", { hasText: "throw" });
+  await until(async () => assert.equal((await highlight.boundingBox())?.y, (await line.boundingBox())?.y));
+  await editor.press("Enter");
+  await editor.expectCursor("Shelf.java", "Ln 6, Col 41");
+  await editor.closeEditors();
+});
+
+scenario(editor, "a match opens to the side", async () => {
+  await editor.openFile("ParcelController.java");
+  await editor.search('"crushed box"', "Shelf.take");
+  await editor.press("Control+Enter");
+  await editor.expectCursor("Shelf.java", "Ln 11, Col 50");
+  assert.equal(await editor.page.locator(".editor-group-container").count(), 2);
+  await editor.closeEditors();
 });
 
 scenario(editor, "a name goes to the name, and so does the graph button", async () => {
