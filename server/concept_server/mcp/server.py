@@ -1,6 +1,7 @@
 """The MCP server's tools. docs/agents.md describes them."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from threading import Lock
 from typing import Annotated, Literal
@@ -30,8 +31,16 @@ Where = Annotated[Scope | None, Field(description="`libraries` is the project's 
 
 def serve(service: Service) -> None:
     """Runs until the client leaves."""
-    service.start()
-    server = MCPServer("concept-search", version=version("concept-search"), log_level="WARNING")
+
+    @asynccontextmanager
+    async def indexing(_: object) -> AsyncIterator[None]:
+        # By now the SDK has taken standard input. On Windows, a worker that inherited it would hang.
+        service.start()
+        yield
+
+    server = MCPServer(
+        "concept-search", version=version("concept-search"), log_level="WARNING", lifespan=indexing
+    )
     one_at_a_time = Lock()
 
     def answer(request: Callable[[], Request]) -> str:
