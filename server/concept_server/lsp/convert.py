@@ -29,6 +29,8 @@ _SYMBOL_KINDS = {
 def local_path(uri: str) -> Path | None:
     uri = re.sub(r"(?i)^file://localhost/", "file:///", uri)  # pygls would take it for a network share
     path = to_fs_path(uri) if uri.startswith("file:") else None
+    if path and (drive := re.match(r"file:/+([A-Z])(:|%3[Aa])", uri)):
+        path = drive[1] + path[1:]  # pygls lowers it, and the editor would see another file
     return Path(path) if path else None
 
 

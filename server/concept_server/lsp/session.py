@@ -119,7 +119,9 @@ class Session(LanguageServer):
 
     def code_of(self, uri: str) -> Code:
         file = local_path(uri)
-        if (document := self.workspace.get_text_document(uri)).version is not None:
+        # By its file too: on Windows, two spellings of a URI may differ in letter case.
+        same = (d for d in self.workspace.text_documents.values() if file and local_path(d.uri) == file)
+        if (document := next(same, None) or self.workspace.get_text_document(uri)).version is not None:
             return Code.in_editor(
                 file or Path(PurePosixPath(uri).name), document.source, document.language_id or ""
             )
