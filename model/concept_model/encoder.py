@@ -1,6 +1,5 @@
 """Runs a bundle's ONNX encoder."""
 
-import os
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from concept_model.bundle import ENCODER, TOKENIZER, Bundle, BundleError, InputForm
-from concept_model.errors import UserError
+from concept_model.errors import UserError, load_failure
 from concept_model.words import spaced, words
 
 # Larger batches are no faster: their activations leave the processor's cache.
@@ -21,8 +20,7 @@ def open_session(bundle: Bundle, name: str) -> Any:
     try:
         import onnxruntime  # late: reading files does not need it
     except ImportError as error:
-        remedy = "; it needs the Microsoft Visual C++ Redistributable, so install that" * (os.name == "nt")
-        raise UserError(f"cannot load onnxruntime ({error}){remedy}") from error
+        raise UserError(load_failure(error)) from error
     onnxruntime.disable_telemetry_events()  # on Windows, its tracing ignores the variable
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-from concept_model.errors import UserError
+from concept_model.errors import UserError, load_failure
 from concept_server.cli.text import note
 
 FOUND, NOT_FOUND, ERROR, INTERRUPTED = 0, 1, 2, 130
@@ -116,6 +116,8 @@ def main() -> int:
                 sys.stdout.flush()
     except UserError as error:
         return _fail(str(error))
+    except ImportError as error:
+        return _fail(load_failure(error))
     except KeyboardInterrupt:
         return _fail("interrupted; the work done so far is kept", INTERRUPTED)
     except MemoryError:
@@ -123,8 +125,11 @@ def main() -> int:
     except OSError as error:
         # Python would otherwise try again to write what is left, as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        # Windows reports a closed pipe as an invalid argument.
-        is_closed = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        # Windows reports a closed pipe as an invalid argument, but so it does a bad name and much else.
+        is_invalid = os.name == "nt" and error.errno == errno.EINVAL
+        is_closed = isinstance(error, BrokenPipeError) or (
+            is_invalid and not error.filename and not getattr(error, "winerror", None)
+        )
         return FOUND if is_closed else _fail(f"cannot go on: {error.strerror or error}")
     except Exception:
         logging.exception("internal error")
@@ -132,8 +137,11 @@ def main() -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # On Windows, a pipe would get a legacy code page, which editors do not expect and most names do not fit.
+    encoding = "utf-8" if os.name == "nt" and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     from concept_server.cli import commands
 
     return FOUND if getattr(commands, arguments.command)(arguments) else NOT_FOUND
