@@ -189,7 +189,6 @@ def test_an_ascii_terminal_is_no_error(shop: Path) -> None:
     assert (done.returncode, "my sh\\xf6p" in done.stdout) == (0, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")
 def test_a_closed_pipe_ends_quietly(shop: Path) -> None:
     reading, writing = os.pipe()
     os.close(reading)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import psutil
 import pytest
 from workspaces import (
     ARCHIVE,
@@ -40,7 +41,7 @@ from concept_server.store import cache as cache_module
 from concept_server.store import stored_index
 from concept_server.workbench import in_workers
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals or resource limits")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork or resource limits")
 
 
 def vectors(service: Searcher) -> dict[int, np.ndarray]:
@@ -221,7 +222,6 @@ def test_another_index_format_is_not_read(
     assert len(embedded) == 2 * SHOP_DECLARATIONS
 
 
-@posix_only
 def test_a_crashed_worker_loses_no_job(shop: Path) -> None:
     write(shop, many_fields(14, 50))
     with subprocess.Popen(
@@ -237,12 +237,15 @@ def test_workers_that_keep_dying_end_in_a_message() -> None:
         list(in_workers(os._exit, [1], 1))
 
 
-@posix_only
+def priority(_: object) -> int:
+    return psutil.Process().nice()
+
+
 def test_workers_run_at_low_priority() -> None:
-    assert list(in_workers(os.nice, [0], 1)) == [(0, min(os.nice(0) + 10, 19))]
+    low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else min(priority(0) + 10, 19)
+    assert list(in_workers(priority, [0], 1)) == [(0, low)]
 
 
-@posix_only
 def test_ctrl_c_keeps_the_work_done(shop: Path, embedded: list[str]) -> None:
     after_the_first_batch = f"""
 import signal

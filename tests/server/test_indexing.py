@@ -62,6 +62,9 @@ def test_a_second_run_reads_only_changed_files_and_embeds_only_new_content(
     assert (read, embedded) == ([ARCHIVE], ["compress"])
 
 
+@pytest.mark.skipif(
+    os.name == "nt", reason="needs the time of a change, where Windows gives that of creation"
+)
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(shop: Path) -> None:
     service, before = indexed(shop), (shop / ARCHIVE).stat()
     write(shop, {ARCHIVE: SHOP[ARCHIVE].replace("verify", "decode")})

@@ -70,7 +70,7 @@ def test_dependencies_are_indexed_only_when_asked_for_and_change_no_other_answer
     assert not list(cache.glob("*/libraries"))
     assert [library["name"] for library in status["libraries"]] == ["JDK 99", "org.acme:tools:1.0"]
     (missing,) = status["withoutSources"]
-    assert missing["name"] == "org.acme:sourceless:1.0" and "mvn dependency:resolve" in missing["command"]
+    assert missing["name"] == "org.acme:sourceless:1.0" and "dependency:resolve" in missing["command"]
     assert f"{missing['command']}\n  org.acme:sourceless:1.0" in run("status", shop).stdout
 
     done = run("search", f"scope:libraries {DELETE}", shop, "-n", 1)
@@ -136,7 +136,7 @@ def test_bad_entries_are_skipped_with_a_reason_and_nothing_is_written_outside(
 ) -> None:
     escaping = [
         "../../../../../Out.java",
-        f"{tmp_path}/Out.java",
+        f"{tmp_path.as_posix()}/Out.java",
         "a\\..\\..\\Out.java",
         "C:/Out.java",
         "a/.. /Out.java",
@@ -153,7 +153,7 @@ def test_bad_entries_are_skipped_with_a_reason_and_nothing_is_written_outside(
     service = indexed(shop, libraries=(str(bad),))
     assert "Out" not in names(service, "Out") and names(service, DELETE)[0] == "removeTree"
     reasons = {path.partition("!/")[2]: reason for path, reason in omissions(service).skipped}
-    assert all("leaves the archive" in reasons.pop(name) for name in escaping)
+    assert all("leaves the archive" in reasons.pop(name.replace(os.sep, "/")) for name in escaping)
     assert sorted(reason.partition(":")[0] for reason in reasons.values()) == [
         "damaged entry",
         "no file can have its name",

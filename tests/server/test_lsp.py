@@ -208,7 +208,6 @@ async def test_two_servers_and_the_command_line_share_a_workspace(shop: Path) ->
             assert (await each.complete_search(REDIRECTS)).results[0].name == "follow"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 async def test_keywords_answer_while_vectors_are_held_up(shop: Path) -> None:
     async with editing(write(shop, many_fields(14, 50)), initialization_options={"workers": 1}) as editor:
         await editor.until(lambda: workers_of(editor.server.pid))

@@ -10,7 +10,10 @@ from editor import eventually
 from mcp import Client, StdioServerParameters
 from workspaces import COMMAND, FETCHER, MAIN, REDIRECTS, SHOP, TIMEOUT, java_class, run, write
 
-NO_NETWORK = """import sys
+# On Windows, asyncio wakes itself through a pair of sockets on the loopback interface.
+NO_NETWORK = """import socket, sys
+pair = socket.socketpair()
+socket.socketpair = lambda: pair
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
 """
 NEVER_EMBEDS = """from concept_server.indexing.collection import Collection
@@ -105,7 +108,8 @@ async def test_libraries_can_be_searched_and_compared(shop: Path, home: Path) ->
 async def test_nothing_outside_is_read_and_errors_name_their_cause(shop: Path, tmp_path: Path) -> None:
     secret = write(tmp_path, {"Secret.java": java_class("Secret", "hidden")}) / "Secret.java"
     write(shop, {".gitignore": "Ignored.java", "Ignored.java": secret.read_text()})
-    (shop / "Link.java").symlink_to(secret)
+    if os.name != "nt":  # there, making a link needs a privilege
+        (shop / "Link.java").symlink_to(secret)
     async with agent(shop) as client:
         for path in (
             secret,

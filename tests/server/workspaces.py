@@ -157,7 +157,10 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 
 def workers_of(pid: int) -> list[psutil.Process]:
-    return [child for child in psutil.Process(pid).children() if "--multiprocessing-fork" in child.cmdline()]
+    children = psutil.Process(pid).children()
+    if sys.platform == "win32":  # it has no resource tracker, and Wine does not tell command lines
+        return children
+    return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
 
 
 def has_ended(process: psutil.Process) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from workspaces import write
 
-from concept_server.classpath import jdk
+from concept_server.classpath import commands, jdk
 from concept_server.classpath.classpath import Classpath, find_classpath
 from concept_server.settings import Settings
 
@@ -33,6 +33,7 @@ class Machine:
         for name in ("HOME", "USERPROFILE"):
             patch.setenv(name, str(self.home))
         patch.setenv("PATH", str(folder / "bin"))
+        patch.setattr(commands, "IS_WINDOWS", False)  # that form has tests of its own
         patch.setattr(jdk, "SYSTEM_FOLDERS", [str(folder / "jvm")])
 
     def publish(self, name: str, *body: str, sources: bool = True, in_gradle: bool = False) -> Path:

@@ -67,6 +67,7 @@ def test_a_problem_names_its_file_and_reason(machine: Machine, name: str, text: 
     assert problem.reason.startswith(reason)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs a named pipe in a folder")
 def test_a_pipe_is_not_opened(machine: Machine) -> None:
     os.mkfifo(machine.project / "pom.xml")
     assert machine.find().problems == []

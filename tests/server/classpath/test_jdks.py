@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from machines import (
     Machine,
@@ -18,8 +20,11 @@ def test_the_order_in_which_a_jdk_is_chosen(machine: Machine, monkeypatch: pytes
     assert found(machine.find()) == ["JDK 22"]
 
     old = machine.install_jdk("elsewhere/8", "1.8.0_402", sources="src.zip")
-    (machine.folder / "bin").mkdir()
-    (machine.folder / "bin/java").symlink_to(zipped(old / "jre/bin/java"))
+    if os.name == "nt":
+        monkeypatch.setenv("PATH", str(zipped(old / "jre/bin/java.exe").parent))
+    else:
+        (machine.folder / "bin").mkdir()
+        (machine.folder / "bin/java").symlink_to(zipped(old / "jre/bin/java"))
     assert machine.find().libraries == [("JDK 8", old / "src.zip")]
 
     monkeypatch.setenv("JAVA_HOME", str(machine.install_jdk("elsewhere/11", "11.0.2")))
@@ -52,6 +57,7 @@ def test_the_projects_release_chooses_its_jdk(machine: Machine, name: str, text:
     assert found(machine.find({name: text})) == ["JDK 8"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 def test_debians_dangling_link_names_its_package(machine: Machine) -> None:
     folder = machine.install_jdk("jvm/java-17-openjdk-amd64", "17.0.9", sources="")
     (folder / "lib").mkdir()

@@ -1,3 +1,4 @@
+import os
 import shlex
 
 import pytest
@@ -82,8 +83,9 @@ def test_modules_are_read_and_never_listed(machine: Machine) -> None:
 def test_one_module_inherits_from_outside_the_workspace(machine: Machine) -> None:
     classpath = machine.find(MODULES | {"mvnw": ""}, inside="web")
     goals = "test-compile dependency:resolve -Dclassifier=sources"
+    program = "./mvnw" if os.name == "nt" else "sh mvnw"  # there, every file may be executed
     assert classpath.without_sources[1:] == [
-        ("g:b:1", f"cd {shlex.quote(str(machine.project))} && sh mvnw {goals}")
+        ("g:b:1", f"cd {shlex.quote(str(machine.project))} && {program} {goals}")
     ]
     (machine.project / "mvnw").chmod(0o755)
     machine.publish("my:core:7")

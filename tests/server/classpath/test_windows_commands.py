@@ -8,7 +8,7 @@ GRADLE = {"build.gradle": "dependencies { api 'g:a:1' }"}
 
 
 @pytest.fixture(autouse=True)
-def windows(monkeypatch: pytest.MonkeyPatch) -> None:
+def windows(machine: Machine, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(commands, "IS_WINDOWS", True)
     monkeypatch.setattr(commands, "_GRADLE_SCRIPT", "C:\\my env\\sources.gradle")
 
