@@ -111,9 +111,9 @@ async def test_changes_on_disk_are_followed_without_the_clients_help(shop: Path)
         await editor.complete_search(REDIRECTS)
         write(shop, {"cafe/bar/Cafe.java": java_class("Cafe", "brewCoffee")})
         await editor.sees("brewCoffee", (shop / "cafe/bar/Cafe.java", 1))
+        write(shop, {"cafe/bar/Cafe.java": java_class("Cafe", "pourTea", "brewCoffee")})
+        await editor.sees("brewCoffee", (shop / "cafe/bar/Cafe.java", 2))
         (shop / "cafe").rename(shop / "bistro")
-        await editor.sees("brewCoffee", (shop / "bistro/bar/Cafe.java", 1))
-        write(shop, {"bistro/bar/Cafe.java": java_class("Cafe", "pourTea", "brewCoffee")})
         await editor.sees("brewCoffee", (shop / "bistro/bar/Cafe.java", 2))
         write(shop, {".gitignore": "bistro"})
         await editor.sees("brewCoffee")
@@ -121,6 +121,17 @@ async def test_changes_on_disk_are_followed_without_the_clients_help(shop: Path)
         await editor.sees("brewCoffee", (shop / "bistro/bar/Cafe.java", 2))
         shutil.rmtree(shop / "bistro")
         await editor.sees("brewCoffee")
+
+
+async def test_an_edit_in_a_renamed_folder_is_followed(shop: Path) -> None:
+    async with editing(shop) as editor:
+        await editor.complete_search(REDIRECTS)
+        moved = shop / FETCHER.replace("src", "moved")
+        (shop / "src").rename(shop / "moved")
+        await editor.sees("follow", (moved, 6))
+        await asyncio.sleep(0.5)
+        moved.write_bytes(b"\n" + moved.read_bytes())
+        await editor.sees("follow", (moved, 7))
 
 
 async def test_a_workspace_that_is_deleted_and_cloned_again(shop: Path) -> None:
@@ -208,6 +219,9 @@ async def test_two_servers_and_the_command_line_share_a_workspace(shop: Path) ->
             assert (await each.complete_search(REDIRECTS)).results[0].name == "follow"
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32", reason="under Wine, suspending a new worker stops the server too"
+)
 async def test_keywords_answer_while_vectors_are_held_up(shop: Path) -> None:
     async with editing(write(shop, many_fields(14, 50)), initialization_options={"workers": 1}) as editor:
         await editor.until(lambda: workers_of(editor.server.pid))

@@ -34,7 +34,7 @@ def _take_standard_input() -> BinaryIO:
     """On Windows, a worker would hang as it starts if it inherited a pipe that we are waiting on."""
     taken = os.fdopen(os.dup(0), "rb")
     with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
+        os.dup2(nothing.fileno(), 0)  # on Windows, this also replaces the standard handle
     return taken
 
 
