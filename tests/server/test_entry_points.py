@@ -156,6 +156,21 @@ def test_a_trace_lists_the_projects_frames_from_the_root_cause(service: Searcher
 
 
 @pytest.mark.parametrize(
+    ("above", "reason"),
+    [
+        ("", "where it was thrown"),
+        (
+            "\tat java.util.Objects.requireNonNull(Objects.java:208)\n",
+            "the project's frame 1 from the root cause",
+        ),
+    ],
+)
+def test_only_the_top_frame_threw(service: Searcher, above: str, reason: str) -> None:
+    trace = f"java.lang.NullPointerException\n{above}\tat shop.BankRefunds.start(BankRefunds.java:10)"
+    assert service.ask(trace).results[0].reasons[0] == ("frame", reason)
+
+
+@pytest.mark.parametrize(
     ("query", "titles"),
     [
         ('"took the transfer"', ["BankRefunds.start"]),

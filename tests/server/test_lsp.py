@@ -57,6 +57,14 @@ async def test_every_way_of_searching_gives_the_same_ranking(shop: Path) -> None
     assert [result["name"] for result in run_json("search", REDIRECTS, shop, "-n", 50)["results"]] == ranking
 
 
+async def test_a_symbol_leads_to_the_line_that_answers(tmp_path: Path) -> None:
+    write(tmp_path, {"A.java": "class A {\n  void ring() { }\n  void wake() {\n    ring();\n  }\n}"})
+    async with editing(tmp_path) as editor:
+        await editor.complete_search("ring")
+        symbols = await editor.request(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("callers:A.ring"))
+        assert [(each.name, repr(each.location.range)) for each in symbols] == [("wake", "3:4-3:11")]
+
+
 @pytest.mark.parametrize(("encoding", "column"), [(None, 19), ("utf-8", 22), ("utf-32", 18)])
 async def test_ranges_use_the_negotiated_encoding(shop: Path, encoding: str | None, column: int) -> None:
     general = types.GeneralClientCapabilities(position_encodings=encoding and [encoding, "utf-16"])

@@ -50,7 +50,10 @@ class Converter:
         }
 
     def symbol(self, result: Result) -> types.SymbolInformation:
-        start, end = (types.Position(**p) for p in self._range(result.name_start, result.name_end).values())
+        ends = (
+            (result.match.start, result.match.end) if result.match else (result.name_start, result.name_end)
+        )
+        start, end = (types.Position(**p) for p in self._range(*ends).values())
         location = types.Location(self._uri(result), types.Range(start, end))
         return types.SymbolInformation(
             location, result.name, _SYMBOL_KINDS[result.kind], container_name=result.container or None

@@ -53,7 +53,8 @@ def frame_links(snapshot: Snapshot, frames: list[Frame]) -> Iterator[Link]:
         if len(found) < _MAX_FRAMES and (file := _file_of(snapshot, frame)) is not None:
             row = _declaration_of(snapshot, file, frame)
             if row is not None and row not in found:
-                reason = f"frame {len(found) + 1} from the root cause" if found else "where it was thrown"
+                place = f"the project's frame {len(found) + 1} from the root cause"
+                reason = "where it was thrown" if frame is frames[0] else place
                 lead = 2 * SURE * (_MAX_FRAMES - len(found))
                 found[row] = Link(row, lead, "frame", reason, _offset_in(snapshot, row, frame))
     return iter(found.values())
