@@ -120,7 +120,7 @@ def test_a_folder_narrows_the_results_and_not_what_is_known(application: Path, c
     callers = run_json("search", "callers:BankRefunds.start", application / "src/main/kotlin")["results"]
     assert [result["path"] for result in callers] == ["shop/Carts.kt"]
     status = run_json("status", application / JAVA, "--exclude", "/Order*")
-    assert (status["files"], status["skipped"][0]["path"]) == (9, "Order.java")
+    assert (status["files"], status["skipped"][0]["path"]) == (10, "Order.java")
     assert list(cache.glob("*/workspaces/*")) == homes
     assert "refund.late" not in run("search", LATE, application / JAVA, "--alone").stdout
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from string import punctuation
 from typing import Literal, get_args
 
 from rapidfuzz import process
@@ -133,7 +134,8 @@ def parse_query(raw: str, pasted_paths: Collection[str] = ()) -> Query:
 
     rest = _FILTER.sub(take, query.raw).strip()
     query.whole_text = " ".join(rest.split())
-    query.text = query.whole_text[:_MAX_TEXT]
+    is_long = len(query.whole_text) > _MAX_TEXT  # and may start with a banner that has no words
+    query.text = query.whole_text.lstrip(f"{punctuation} " * is_long)[:_MAX_TEXT]
     if quoted := re.fullmatch(r'"([^"]++)"', rest[:_MAX_TEXT]):
         query.exact = quoted[1]
     for relation, form in _QUESTIONS.items():

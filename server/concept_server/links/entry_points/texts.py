@@ -38,7 +38,7 @@ def lead_of(query: str, template: str) -> float | None:
     )
     is_copied |= len(parts) > 1 and bool(_VALUE.search(query))
     if (gaps := _gaps(parts, asked)) is not None:
-        is_whole = not (gaps[0] or gaps[-1]) and max(gaps) <= _WORDS_A_VARIABLE
+        is_whole = not (gaps[0] or gaps[-1]) and _fit_variables(gaps, parts)
         share = fixed / len(asked)
         if is_whole and (fixed >= 3 or is_copied or (fixed == 2 and share == 1)):
             return (SURE if fixed > 1 else LIKELY) + share + is_copied
@@ -116,6 +116,11 @@ def _gaps(parts: list[list[str]], asked: list[str]) -> list[int] | None:
     return [*gaps, len(asked) - at]
 
 
+def _fit_variables(gaps: list[int], parts: list[list[str]]) -> bool:
+    """Variables with no word between them share a gap."""
+    return max(gaps) <= _WORDS_A_VARIABLE * (1 + parts[1:-1].count([]))
+
+
 def _is_excerpt(parts: list[list[str]], asked: list[str]) -> bool:
     """Whether the query runs from within one part of the text, over a variable, into a later part."""
     first = next((n for n, part in enumerate(parts) if asked[0] in part), len(parts))
@@ -125,7 +130,7 @@ def _is_excerpt(parts: list[list[str]], asked: list[str]) -> bool:
     start, end = parts[first].index(asked[0]), parts[last].index(asked[-1])
     excerpt = [parts[first][start:], *parts[first + 1 : last], parts[last][: end + 1]]
     gaps = _gaps(excerpt, asked)
-    return gaps is not None and max(gaps) <= _WORDS_A_VARIABLE and sum(map(len, excerpt)) >= 3
+    return gaps is not None and _fit_variables(gaps, excerpt) and sum(map(len, excerpt)) >= 3
 
 
 def _matching_resources(snapshot: Snapshot, query: str, words: list[str]) -> list[tuple[float, str, str]]:
