@@ -2,6 +2,7 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from archives import DELETE, TOOLS, jar
 from workspaces import (
@@ -14,6 +15,7 @@ from workspaces import (
     contents,
     indexed,
     java_class,
+    many_fields,
     names,
     refreshed,
     run_jobs,
@@ -24,7 +26,7 @@ from concept_server.indexing import collection, embedding
 from concept_server.indexing.builder import build_segment
 from concept_server.indexing.jobs import Stage
 from concept_server.search import pipeline
-from concept_server.service import TextRequest
+from concept_server.service import Service, TextRequest
 from concept_server.service.status import omissions
 from concept_server.settings import Settings
 from concept_server.store.sources import Source
@@ -192,3 +194,12 @@ def test_taking_a_snapshot_and_searching_it_change_nothing(
     assert (found.results[0].name, len(found.rows_to_embed) > 0) == ("removeTree", True)
     service.read()  # would also do whatever the search had queued
     assert (embedded, sorted(cache.rglob("*"))) == ([], before)
+
+
+def test_steady_queries_do_not_keep_the_workers_from_starting(tmp_path: Path) -> None:
+    service = Service([write(tmp_path, many_fields(14, 50))])
+    service.read()
+    workspace, snapshot = service.scopes.workspace, service.scopes.snapshot()
+    workspace.wanted = Stage.ALL
+    workspace.hurry(snapshot, np.arange(3))
+    assert workspace.next_job(Stage.FILES, has_workers=True).needs_worker

@@ -184,7 +184,8 @@ class Collection:
             index.save_vectors()
 
     def _embedding_job(self, stage: Stage, has_workers: bool) -> Job | None:
-        is_much = stage > Stage.FILES and self.missing_vectors(stage) >= _MIN_ROWS_FOR_WORKERS
+        # By all that is wanted: if each query's few rows were embedded here, the workers would never start.
+        is_much = self.wanted > Stage.FILES and self.missing_vectors(self.wanted) >= _MIN_ROWS_FOR_WORKERS
         needs_worker = is_much or bool(self._being_embedded)
         if needs_worker and not has_workers:
             return None

@@ -23,6 +23,7 @@ _MAX_REASONS = 6
 _MIN_GAIN = 0.15  # in log-odds
 _MAX_MESSAGE = 60
 _MAX_CHECKED = 2
+_RESULTS_WITH_CALLS = 3  # resolving a call means parsing its method, which is slow beside the rest
 
 # Where a signal's contribution is booked: with a field of the keyword index, or with one of these.
 _ANY_FIELD, _MESSAGE, _CALLS, _CALLED_BY, _GRAPH, _FILE, _MEANING = range(len(Field), len(Field) + 7)
@@ -70,7 +71,8 @@ def reasons_of_best(found: Retrieval, scoring: Scoring, chosen: np.ndarray) -> l
             weighed = [each for each in weighed if each[1].kind != "string"]
             weighed.append((own[_MESSAGE] + in_strings, Reason("message", message)))
         for account, kind in _OF_CALLS.items():
-            if own[account] >= _MIN_GAIN and (name := _best_related(found, index, kind)):
+            may_claim = len(every) < _RESULTS_WITH_CALLS and own[account] >= _MIN_GAIN
+            if may_claim and (name := _best_related(found, index, kind)):
                 weighed.append((own[account], Reason(kind, name)))
         if link := found.links.get(index):
             weighed.append(
