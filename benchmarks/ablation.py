@@ -20,7 +20,6 @@ ROOT = Path(__file__).parent.parent
 FOLDS = 3
 # The blend of the first stage, and the context computed from it, would bring keywords and vectors back in.
 GROUPS = {
-    "nothing": (),
     "vectors": ("vector.", "graph.", "blend.", "file.parent_closeness"),
     "keywords": ("keywords.", "blend.", "file.words", "file.parent_bm25"),
     "graph network": ("graph.",),
@@ -32,7 +31,9 @@ GROUPS = {
     "kind of query": ("query.",),
 }
 _BY_NAME = ("calls.best_callee", "calls.best_caller", "calls.callees_found", "calls.callers_found")
-ROWS = {f"Without {name}": (*without, "resolved.") for name, without in GROUPS.items()} | {
+ROWS = {
+    "As it is": ("resolved.",),
+    **{f"Without {name}": (*without, "resolved.") for name, without in GROUPS.items()},
     "With resolved calls in place of calls matched by name": _BY_NAME,
     "With resolved calls beside them": (),
 }
