@@ -29,6 +29,10 @@ class Server:
     def age(self) -> float:
         return time.perf_counter() - self._started
 
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(psutil.Process(self._process.pid).cpu_times()[:2])
+
     def search(self, query: str) -> tuple[Any, float]:
         return self.timed("conceptSearch/search", {"query": query, "limit": 10})
 

@@ -10,6 +10,7 @@ from test_mcp import agent, call
 from workspaces import indexed, names, run, run_json, write
 
 from concept_server.files.resources import role_of
+from concept_server.indexing.resources import read_resource
 from concept_server.service import omissions
 
 BUNDLE = RESOURCES + "messages.properties"
@@ -132,3 +133,9 @@ def test_a_folder_that_the_project_skips_is_searched_when_it_is_named(applicatio
     )
     for folder, name in (("src/.old", "Cafe"), ("src/gen", "Bar")):
         assert run_json("search", name, application / folder)["results"][0]["name"] == name
+
+
+@pytest.mark.parametrize("value", [r'"\${HOME}/db"', r'"\\${HOME}"', "@project.version@${HOME}"])
+def test_yaml_that_the_build_fills_in_is_read(value: str) -> None:
+    read = read_resource("application.yml", "config", f"shop:\n  file: {value}\n")
+    assert [(each.key, each.value) for each in read] == [("shop.file", "HOME")]

@@ -17,6 +17,7 @@ _LINE = " line"  # no attribute of a file can have this name
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][\w.-]*+)")
 _SECRET = re.compile(r"passw|pwd|secret|token|credential|key$", re.IGNORECASE)
 _MAVEN_FILTER = re.compile(r"@[\w.-]++@")
+_GRADLE_ESCAPE = re.compile(r"(?<!\\)\\(?=\$)")
 _ANDROID_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _STATEMENTS = ("select", "insert", "update", "delete")
 
@@ -63,8 +64,11 @@ def _yaml(text: str) -> Iterator[tuple[str, str, int]]:
     import yaml
 
     keys: list[str | None] = []  # for each open mapping, the key whose value is being read; "" for a list
+    text = _GRADLE_ESCAPE.sub(
+        "", _MAVEN_FILTER.sub("x", text)
+    )  # it is YAML only once the build has filled it in
     try:
-        for event in yaml.parse(_MAVEN_FILTER.sub("x", text), getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             if isinstance(event, yaml.CollectionStartEvent):
                 keys.append(None if isinstance(event, yaml.MappingStartEvent) else "")
                 if len(keys) > _MAX_DEPTH:
