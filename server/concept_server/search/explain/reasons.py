@@ -59,7 +59,7 @@ def reasons_of_best(found: Retrieval, scoring: Scoring, chosen: np.ndarray) -> l
     gains[:, _ANY_FIELD] += of_blend * keyword_part
     gains[:, _MEANING] += of_blend * (1 - keyword_part)
     word_gains = _word_gains(found, found.word_fields[chosen], gains)
-    every = []
+    every: list[list[Reason]] = []
     for index, own, of_words in zip(chosen.tolist(), gains.tolist(), word_gains, strict=True):
         entry = found.entries[index]
         weighed = _word_reasons(found, entry, of_words)
