@@ -1,20 +1,20 @@
 """Builds a concept graph from a syntax tree. A language's subclass says what each kind of syntax means."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol, Self
 
 from tree_sitter import Node
 
 from concept_model.graph import ConceptGraph, Edge, GraphNode
+from concept_model.visits import VisitOf, run_visit
 
 METHOD = 0
 # Thousands of names that share thousands of types would otherwise fill the memory.
 _MAX_EDGES = 200_000
 _FROM_METHOD = {"import": "dependsOn", "parameter": "hasParameter", "call": "contains"}
 
-# A visit yields the children to visit. For each it is sent, and at the end it returns, the graph nodes that
-# stand for an expression's value. Generators keep a 5,000-term expression off the call stack.
-Visit = Generator[Node | None, list[int], list[int]]
+Visit = VisitOf[list[int]]
+"""An expression's value is the graph nodes that stand for it."""
 
 
 class Span(Protocol):
@@ -48,24 +48,15 @@ class GraphBuilder:
         visitors: Mapping[str, Callable[[Self, Node], Visit]],
     ) -> ConceptGraph:
         """Runs the method's visit. Syntax that is in neither table has the values of all its children."""
-        stack = [method]
-        value: list[int] | None = None
-        while stack:
-            try:
-                node = stack[-1].send(value)  # type: ignore[arg-type]
-            except StopIteration as finished:
-                stack.pop()
-                value = finished.value
-                continue
+
+        def enter(node: Node | None) -> list[int] | Visit:
             if node is None:
-                value = []
-            elif (kind := node.type) in leaves:
-                value = leaves[kind](self, node)
-            elif node.named_child_count == 0:
-                value = []
-            else:
-                stack.append(visitors.get(kind, GraphBuilder._children)(self, node))
-                value = None
+                return []
+            if (kind := node.type) in leaves:
+                return leaves[kind](self, node)
+            return visitors.get(kind, GraphBuilder._children)(self, node) if node.named_child_count else []
+
+        run_visit(method, enter)
         self._connect_the_rest()
         return ConceptGraph(self._nodes, [Edge(*edge) for edge in self._edges])
 

@@ -1,16 +1,16 @@
 """Turns a syntax tree into steps. Each language says what its own nodes mean."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from tree_sitter import Node
 
 from concept_model.references import UNKNOWN, AnonymousClass, Code, Op, Step, TypeName
+from concept_model.visits import VisitOf, run_visit
 
-# A visit yields the children to visit. For each it is sent, and at the end it returns, the step that stands
-# for the value. Generators keep a long chain of calls off the call stack.
-Visit = Generator[Node | None, int, int]
+Visit = VisitOf[int]
+"""An expression's value is the step that stands for it."""
 
 
 class StepWriter:
@@ -29,30 +29,19 @@ class StepWriter:
         self._hidden: list[tuple[str, int | None]] = []
 
     def run(self, visit: Visit) -> Code:
-        stack = [visit]
-        value: int | None = None
-        while stack:
-            try:
-                node = stack[-1].send(value)  # type: ignore[arg-type]
-            except StopIteration as finished:
-                stack.pop()
-                value = finished.value
-                continue
-            if node is None:
-                value = UNKNOWN
-            elif (kind := node.type) == "identifier":
-                value = self.read(node)
-            elif visitor := self.visitors.get(kind):
-                stack.append(visitor(self, node))
-                value = None
-            elif kind in self.literals:
-                value = self.value(TypeName(self.literal_type(node)))
-            elif node.named_child_count:
-                stack.append(self.children(node))
-                value = None
-            else:
-                value = UNKNOWN
+        value = run_visit(visit, self._enter)
         return Code(self.steps, self.anonymous, value or UNKNOWN)
+
+    def _enter(self, node: Node | None) -> int | Visit:
+        if node is None:
+            return UNKNOWN
+        if (kind := node.type) == "identifier":
+            return self.read(node)
+        if visitor := self.visitors.get(kind):
+            return visitor(self, node)
+        if kind in self.literals:
+            return self.value(TypeName(self.literal_type(node)))
+        return self.children(node) if node.named_child_count else UNKNOWN
 
     def text(self, node: Node | None) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""

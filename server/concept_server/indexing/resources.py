@@ -64,9 +64,8 @@ def _yaml(text: str) -> Iterator[tuple[str, str, int]]:
     import yaml
 
     keys: list[str | None] = []  # for each open mapping, the key whose value is being read; "" for a list
-    text = _GRADLE_ESCAPE.sub(
-        "", _MAVEN_FILTER.sub("x", text)
-    )  # it is YAML only once the build has filled it in
+    # It is YAML only once the build has filled it in.
+    text = _GRADLE_ESCAPE.sub("", _MAVEN_FILTER.sub("x", text))
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             if isinstance(event, yaml.CollectionStartEvent):

@@ -36,7 +36,8 @@ def lead_of(query: str, template: str) -> float | None:
     is_copied = any(
         piece != piece.lower() or not piece.isascii() for piece in pieces if piece.strip() in query
     )
-    is_copied |= len(parts) > 1 and bool(_VALUE.search(query))
+    has_values = len(parts) > 1 and bool(_VALUE.search(query))
+    is_copied |= has_values
     if (gaps := _gaps(parts, asked)) is not None:
         is_whole = not (gaps[0] or gaps[-1]) and _fit_variables(gaps, parts)
         share = fixed / len(asked)
@@ -44,7 +45,7 @@ def lead_of(query: str, template: str) -> float | None:
             return (SURE if fixed > 1 else LIKELY) + share + is_copied
         if fixed >= 5 or (fixed >= 2 and is_copied and (share >= 0.5 or fixed >= 3)):
             return LIKELY - 2 + 8 * share
-    if len(parts) > 1 and _VALUE.search(query) and _is_excerpt(parts, asked):
+    if has_values and _is_excerpt(parts, asked):
         return LIKELY + len(asked) / (len(asked) + fixed)
     pairs, own = set(pairwise(asked)), {pair for part in parts for pair in pairwise(part)}
     if (shared := len(pairs & own)) >= 2 and (shared >= 0.6 * len(pairs) or shared >= 6):
