@@ -159,7 +159,8 @@ def wait_until(condition: Callable[[], object]) -> None:
 def workers_of(pid: int) -> list[psutil.Process]:
     children = psutil.Process(pid).children()
     if sys.platform == "win32":  # it has no resource tracker, and Wine does not tell command lines
-        return children
+        # Wine lists a process while it is still being created, and a kill would then fail the creation.
+        return [child for child in children if child.cpu_times().user > 0.1]
     return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
 
 
