@@ -138,8 +138,11 @@ def _ask(request: Request, arguments: Namespace) -> bool:
     with bars:
         answer = service.search(request, FOR_ALL_VECTORS if arguments.wait else FOR_ENOUGH_VECTORS)
     if arguments.json:
-        print(json.dumps({"results": list(map(_as_json, answer.results)), "complete": answer.complete}))
+        verdict = {"complete": answer.complete, "confident": answer.confident, "doubt": answer.doubt}
+        print(json.dumps({"results": list(map(_as_json, answer.results)), **verdict}))
     else:
+        if answer.results and answer.doubt:
+            note(f"{answer.doubt}; these are the nearest")
         terminal.print_results(answer.results, arguments.path)
     if answer.query_note:
         note(answer.query_note)

@@ -44,6 +44,8 @@ class Converter:
         return {
             "results": [self._result(result) for result in answer.results],
             "complete": answer.complete,
+            "confident": answer.confident,
+            "doubt": answer.doubt,
             "filesIndexed": answer.report.files_read,
             "filesTotal": answer.report.files,
             "note": answer.note,

@@ -103,6 +103,9 @@ def serve(service: Service) -> None:
 
 def _as_text(answer: Answer) -> str:
     lines = list(map(_describe, answer.results)) or ["No results."]
+    if answer.doubt:
+        nearest = " These are the nearest results." * bool(answer.results)
+        lines.insert(0, f"Probably nothing answers this: {answer.doubt}.{nearest}")
     if (report := answer.report).state == "error":
         if not answer.results:
             raise UserError(report.message)

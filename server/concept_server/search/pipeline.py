@@ -23,6 +23,7 @@ from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import UNLIKELY
 
+NO_GOOD_MATCH = "no good match"
 _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 
 
@@ -40,6 +41,8 @@ class Findings:
     """The candidates that lack their vectors. With those, the answer would be about as good as it gets."""
     has_every_vector: bool
     note: str = ""
+    doubt: str = ""
+    """Why the results are probably not what was asked for."""
 
 
 def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
@@ -51,7 +54,10 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     encoder, min_cosine = model.embedder.encoder, model.rankers.main.min_cosine
     found = retrieve(request.query, snapshot, encoder, min_cosine, request.limit, leads)
     results = _explained(found, Scoring(found, model.rankers), request, model) if len(found.rows) else []
-    return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, found.note)
+    doubt = "" if results else NO_GOOD_MATCH
+    return Findings(
+        snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, found.note, doubt
+    )
 
 
 def spell_out(

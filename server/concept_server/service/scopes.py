@@ -43,6 +43,11 @@ class Scopes:
     def collections(self, scope: Scope | None) -> list[Collection]:
         return [*([] if scope == "libraries" else [self.workspace]), *self.libraries(scope)]
 
+    def name(self, scope: Scope | None) -> str:
+        """What was searched, for a message."""
+        folders = [str(folder) for folder in self._spellings if scope != "libraries"]
+        return " or ".join(folders + ["the libraries"] * bool(self.libraries(scope))) or "the open files"
+
     def report(self, scope: Scope | None) -> Report:
         return Report.together([collection.report() for collection in self.collections(scope)])
 

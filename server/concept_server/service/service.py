@@ -42,6 +42,12 @@ class Answer:
     """Of the request's scope."""
     query_note: str
     scope_note: str
+    doubt: str = ""
+    """Says that probably nothing answers the query, and where. The results are then only the nearest."""
+
+    @property
+    def confident(self) -> bool:
+        return not self.doubt
 
     @property
     def note(self) -> str:
@@ -124,7 +130,8 @@ class Service:
                 break
         for result in found.results:
             result.source.make_openable(result.origin)
-        return Answer(found.results, complete, report, found.note, self.note(request.scope))
+        doubt = found.doubt and f"{found.doubt} in {self.scopes.name(request.scope)}"
+        return Answer(found.results, complete, report, found.note, self.note(request.scope), doubt)
 
     def spell_out(self, reasons: list[Reason], method: Declaration, request: TextRequest) -> list[Reason]:
         """Names the words and relations behind the reasons that a result had for that request."""
