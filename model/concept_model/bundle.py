@@ -18,8 +18,9 @@ TOKENIZER = "tokenizer.json"
 GRAPH_NETWORK = "graph.onnx"
 RANKER = "ranker.json"
 LIBRARY_RANKER = "library-ranker.json"
+WORD_TABLE = "words.npz"
 ARCHITECTURE = "architecture.json"
-_FILES = (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER, LIBRARY_RANKER, ARCHITECTURE)
+_FILES = (ENCODER, TOKENIZER, GRAPH_NETWORK, RANKER, LIBRARY_RANKER, WORD_TABLE, ARCHITECTURE)
 
 InputForm = Literal["concept", "code"]
 Pooling = Literal["cls", "mean"]
@@ -125,5 +126,5 @@ class Bundle:
 
 
 def rankers_of(bundle: Bundle) -> dict[str, bytes]:
-    """By file name. The second is fitted on top of the first, so they travel together."""
-    return {name: bundle.read(name) for name in (RANKER, LIBRARY_RANKER) if bundle.has(name)}
+    """By file name. Each is fitted on top of the one before, so they travel together."""
+    return {name: bundle.read(name) for name in (WORD_TABLE, RANKER, LIBRARY_RANKER) if bundle.has(name)}

@@ -20,17 +20,21 @@ from concept_server.search.rank.scoring import BONUSES, Scoring
 from concept_server.search.rank.signals import signals
 from concept_server.search.results import describe
 from concept_server.search.retrieve.candidates import Retrieval, retrieve
-from concept_server.search.retrieve.keywords import inverse_frequency
+from concept_server.search.retrieve.keywords import STOP_WORDS, inverse_frequency
 from concept_server.search.retrieve.shortlist import best
+from concept_server.search.retrieve.word_table import PART_FIELDS, WordTable, weights_in_code
 from concept_server.search.similar import lookalikes
 from concept_server.service import Result, Service, TextRequest
 from concept_server.settings import Settings
 from concept_server.store import terms
+from concept_server.store.row_words import ranges
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import Trait
 
 __all__ = [
     "BONUSES",
+    "PART_FIELDS",
+    "STOP_WORDS",
     "Calls",
     "Ranker",
     "RankerWeights",
@@ -38,6 +42,7 @@ __all__ = [
     "Scoring",
     "Snapshot",
     "Trait",
+    "WordTable",
     "Workbench",
     "best",
     "describe",
@@ -45,11 +50,13 @@ __all__ = [
     "in_workers",
     "inverse_frequency",
     "lookalikes",
+    "ranges",
     "read_file",
     "scan",
     "signals",
     "table",
     "terms",
+    "weights_in_code",
 ]
 
 Input = TypeVar("Input")
@@ -69,7 +76,8 @@ class Workbench(Service):
         return self.scopes.snapshot()
 
     def retrieve(self, query: str, snapshot: Snapshot | None = None) -> Retrieval:
-        return retrieve(parse_query(query), snapshot or self.snapshot, self.model.embedder.encoder)
+        encoder, table = self.model.embedder.encoder, self.model.rankers.word_table
+        return retrieve(parse_query(query), snapshot or self.snapshot, encoder, table)
 
     def results_without_links(self, query: str, limit: int = 10) -> list[Result]:
         """By words and vectors alone."""

@@ -34,6 +34,9 @@ def plan_epoch(data: Dataset, config: Config, epoch: int) -> list[np.ndarray]:
         rows = random.permutation(data.rows(origin))
         drawn.append(np.resize(rows, round(share * len(rows))))
     rows = random.permutation(np.concatenate(drawn))
+    if config.by_file:  # neighbours are hard negatives that need no mining
+        files, file_of = np.unique(data.file_hashes[rows], return_inverse=True)
+        rows = rows[random.permutation(len(files))[file_of].argsort(kind="stable")]
     if config.by_project:  # negatives from another project are too easy
         rows = rows[data.projects[rows].argsort(kind="stable")]
     batches = np.array_split(rows, max(1, len(rows) // config.batch))

@@ -1,5 +1,6 @@
 """CCGNN: one encoder for queries and code, learned jointly with a graph network."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ from concept_training.config import Config
 from concept_training.gnn import GraphNetwork
 
 Graphs = dict[str, Tensor]
+_TEXTS_A_GROUP = 16
 
 
 class Queries(NamedTuple):
     vectors: Tensor
-    words: Tensor
+    words: Tensor | None
     """For matching with nodes: the first dimensions of each word token's last state."""
 
 
@@ -48,6 +50,8 @@ class CCGNN(nn.Module):
             self.register_buffer("spellings", _spellings(tokenizer, vocabulary), persistent=False)
 
     def queries(self, ids: Tensor) -> Queries:
+        if not self.config.match_words:
+            return Queries(normalize(self._text_vectors(ids), dim=-1), None)
         states = self._states(ids)
         is_word = (ids != NO_TOKEN)[:, 2:, None]  # neither the first token nor the last
         words = states[:, 1:-1, : self.config.node_dimensions] * is_word
@@ -72,13 +76,23 @@ class CCGNN(nn.Module):
         return Codes(nograph, torch.where(has_graph[:, None], joint, nograph), nodes)
 
     def _text_vectors(self, ids: Tensor) -> Tensor:
-        """Most texts are short, so the shorter two thirds are encoded apart, with less padding."""
-        if len(ids) < 16:
-            return self._pooled(self._states(ids), ids)
+        """Texts of like length are encoded together, with little padding. A GPU prefers few, large groups."""
         lengths, order = (ids != NO_TOKEN).sum(1).sort(stable=True)
-        cut = 2 * len(ids) // 3
-        groups = ids[order[:cut], : int(lengths[cut - 1])], ids[order[cut:]]
-        return torch.cat([self._pooled(self._states(group), group) for group in groups])[order.argsort()]
+        size = _TEXTS_A_GROUP if ids.device.type == "cpu" else 2 * len(ids) // 3 + 1
+        groups = [
+            ids[rows, : int(own[-1])]
+            for rows, own in zip(order.split(size), lengths.split(size), strict=True)
+        ]
+        with self.only_the_pooled_state():
+            vectors = [self._pooled(self._states(group), group) for group in groups]
+        return torch.cat(vectors)[order.argsort()]
+
+    def only_the_pooled_state(self) -> AbstractContextManager[object]:
+        """If only the first token's last state is read, the last feed-forward block can skip the others."""
+        if self.config.pooling != "cls" or self.encoder.config.model_type != "modernbert":
+            return nullcontext()
+        last = self.encoder.get_submodule(f"layers.{self.encoder.config.num_hidden_layers - 1}.mlp")
+        return last.register_forward_pre_hook(lambda _, inputs: (inputs[0][:, :1],))
 
     def _states(self, ids: Tensor, shifts: Tensor | None = None) -> Tensor:
         mask = ids != NO_TOKEN

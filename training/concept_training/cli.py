@@ -73,6 +73,10 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--no-graph", action="store_true", help="the CCGNN_nograph encoder alone")
     export.add_argument("--float32", action="store_true", help="do not quantise")
 
+    words = command("fit-words", "fit a bundle's word table, in place; then fit its rankers again")
+    words.add_argument("data", type=Path, metavar="DATA", help="what `prepare` wrote")
+    words.add_argument("model", type=Path, metavar="BUNDLE")
+
     ranker = command("fit-ranker", "fit a bundle's ranker to labelled queries, in place")
     ranker.add_argument("model", type=Path, metavar="BUNDLE")
     ranker.add_argument("--corpus", type=Path, required=True, metavar="DIR", help="holds the trees")

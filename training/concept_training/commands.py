@@ -91,6 +91,13 @@ def export(arguments: Namespace) -> None:
     print(f"Wrote {arguments.out}: {size:.1f} MB, lowest cosine with torch {agreement}")
 
 
+def fit_words(arguments: Namespace) -> None:
+    from concept_training.word_fit import fit_words
+
+    count = fit_words(arguments.data, Bundle.open(arguments.model))
+    print(f"Fitted a table of {count:,} words for {arguments.model}")
+
+
 def fit_ranker(arguments: Namespace) -> None:
     from concept_training import ranker_examples, ranker_fit
 

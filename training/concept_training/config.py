@@ -35,6 +35,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 0
     mix: dict[str, float] = msgspec.field(default_factory=lambda: {"javadoc": 1.0})
     by_project: bool = False
+    by_file: bool = False
     hard_negatives: int = 0
     hide_words: float = 0.0
 
@@ -131,5 +132,19 @@ PRESETS = {
         mix={"labelled": 1.0, "comment": 0.03, "javadoc": 0.04},
         imitation=2.0,
         agreement=1.0,
+    ),
+    "tickets": Config(
+        "",
+        max_query_tokens=96,
+        max_declaration_tokens=128,
+        fusion="sum",
+        batch=96,
+        learning_rate=1e-4,
+        graph_learning_rate=2e-4,
+        mix={"labelled": 1.0},
+        by_project=True,
+        by_file=True,
+        hide_words=0.2,
+        nograph=1.0,
     ),
 }

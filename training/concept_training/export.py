@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -62,13 +61,7 @@ def export(model: CCGNN, out: Path, name: str, rankers: dict[str, bytes], int8: 
 
 
 def _encoder_onnx(model: CCGNN) -> onnx.ModelProto:
-    if model.config.pooling == "cls" and model.encoder.config.model_type == "modernbert":
-        # Only the first token's last state is read, so the last feed-forward block can skip the others.
-        last = model.encoder.get_submodule(f"layers.{model.encoder.config.num_hidden_layers - 1}.mlp")
-        shortcut = last.register_forward_pre_hook(lambda _, inputs: (inputs[0][:, :1],))
-    else:
-        shortcut = None
-    with TemporaryDirectory() as folder, shortcut or nullcontext():
+    with TemporaryDirectory() as folder, model.only_the_pooled_state():
         onnx_export_from_model(model.encoder, folder, _OPSET, task="feature-extraction", do_validation=False)
         return onnx.load(Path(folder) / "model.onnx")
 

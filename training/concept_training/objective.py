@@ -35,7 +35,7 @@ class Objective(nn.Module):
         joint, nograph = scores(queries.vectors, codes.joint), scores(queries.vectors, codes.nograph)
         loss = loss + config.contrast * cross_entropy(joint, answers)
         loss = loss + config.nograph * cross_entropy(nograph, answers)
-        if config.match_words and codes.nodes is not None:
+        if queries.words is not None and codes.nodes is not None:
             # Matching words to nodes learns what the vectors leave open, as it does when re-ranking.
             has_graph = codes.nodes.any(-1).any(-1)
             matches = word_matches(queries.words, codes.nodes)

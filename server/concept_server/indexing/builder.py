@@ -23,6 +23,7 @@ from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words, token_words
 from concept_server.store.postings import POSTING, Postings, run_starts
 from concept_server.store.resources import Resource, Resources
+from concept_server.store.row_words import packed_words
 from concept_server.store.segment import ROW, Entry, File, Segment
 from concept_server.store.sources import Origin, Source
 from concept_server.store.terms import FIELD_LENGTHS, FIELD_WEIGHTS, Field
@@ -109,6 +110,7 @@ class _Builder:
                     len(self.files),
                     index - declaration.parent if parent else 0,
                     len(self._entries[-1]),
+                    0,  # its words are counted with all others, in the end
                     min(declaration.end.line - declaration.start.line + 1, 0xFFFF),
                     traits[index] | declaration_traits(declaration, parent),
                     KINDS.index(declaration.kind),
@@ -161,19 +163,25 @@ class _Builder:
     def finish(self) -> Segment:
         spellings = {word for token in self._names | self._prose for word in token_words(token)}
         spellings.update(map(terms.squash, self._names))
+        rows = np.array(self._rows, ROW)
+        keywords, words, rows["word_count"] = _invert(self._terms)
         return Segment(
             self.files,
-            np.array(self._rows, ROW),
+            rows,
             np.frombuffer(b"".join(self._entries), np.uint8),
-            _invert(self._terms),
+            keywords,
+            words,
             " ".join(word for word in spellings if 3 < len(word) < 80).encode(),
             np.frombuffer(b"".join(self.texts), np.uint8),
             Resources.of(self._resources),
         )
 
 
-def _invert(slots: list[bytes]) -> Postings:
-    """From the packed terms of each row's slots to one weighted posting for each term and row."""
+def _invert(slots: list[bytes]) -> tuple[Postings, np.ndarray, np.ndarray]:
+    """From the packed terms of each row's slots to one weighted posting for each term and row.
+
+    Also gives the words of all rows in their first order, and how many each row has.
+    """
     lengths = np.fromiter(map(len, slots), np.int64, len(slots)).reshape(-1, _SLOTS) // 8
     slot_weights = np.zeros(lengths.shape, np.float32)
     slot_weights[:, :-1] = FIELD_WEIGHTS / (1 - _B + _B * lengths[:, :-1] / FIELD_LENGTHS)
@@ -188,4 +196,7 @@ def _invert(slots: list[bytes]) -> Postings:
     postings["row"] = rows[starts]
     postings["weight"] = np.ceil(255 * frequency / (frequency + _K1))
     postings["fields"] = np.bitwise_or.reduceat((1 << fields).astype(np.uint8), starts)
-    return Postings.of(all_terms[starts], postings)
+    words = np.zeros(len(order), np.uint32)
+    words[order[starts]] = packed = packed_words(all_terms[starts], postings["fields"])
+    counts = np.bincount(postings["row"][packed != 0], minlength=len(lengths))
+    return Postings.of(all_terms[starts], postings), words[words != 0], counts

@@ -52,7 +52,9 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     if leads.are_all and not (leads.links and words(request.query.text) and not request.query.is_question):
         return _listed(request, leads, snapshot)
     encoder, min_cosine = model.embedder.encoder, model.rankers.main.min_cosine
-    found = retrieve(request.query, snapshot, encoder, min_cosine, request.limit, leads)
+    found = retrieve(
+        request.query, snapshot, encoder, model.rankers.word_table, min_cosine, request.limit, leads
+    )
     results = _explained(found, Scoring(found, model.rankers), request, model) if len(found.rows) else []
     doubt = "" if results else NO_GOOD_MATCH
     return Findings(

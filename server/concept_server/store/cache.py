@@ -14,7 +14,7 @@ from uuid import uuid4
 import platformdirs
 import xxhash
 
-FORMAT = 3
+FORMAT = 4
 """Raise this when anything stored changes its meaning, or the text that an encoder reads changes."""
 
 ROOT_NOTE = "root"

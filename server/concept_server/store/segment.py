@@ -15,6 +15,7 @@ from concept_model.source import Position
 from concept_server.files.versions import FileVersion
 from concept_server.store.postings import Postings
 from concept_server.store.resources import Resources
+from concept_server.store.row_words import ranges
 from concept_server.store.terms import word_term
 from concept_server.store.texts import FileText, unpack
 
@@ -27,6 +28,7 @@ ROW = np.dtype(
         ("file", "<i4"),
         ("to_parent", "<i4"),  # how many rows back its parent is, or 0
         ("entry_bytes", "<u4"),
+        ("word_count", "<u4"),
         ("lines", "<u2"),
         ("traits", "<u2"),
         ("kind", "u1"),
@@ -87,6 +89,8 @@ class Segment:
     entries: np.ndarray
     """The encoded `Entry` of each row, one after another."""
     keywords: Postings
+    words: np.ndarray
+    """Those of each row, one after another. See `row_words`."""
     spellings: bytes
     """Words and names as spelt, between spaces, for correcting typos."""
     texts: np.ndarray
@@ -116,6 +120,15 @@ class Segment:
     @cached_property
     def entry_ends(self) -> np.ndarray:
         return self.rows["entry_bytes"].cumsum(dtype=np.int64)
+
+    def words_of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """With how many each row has."""
+        counts = self.rows["word_count"][rows].astype(np.int64)
+        return self.words[ranges(self._word_ends[rows] - counts, counts)], counts
+
+    @cached_property
+    def _word_ends(self) -> np.ndarray:
+        return self.rows["word_count"].cumsum(dtype=np.int64)
 
     @cached_property
     def words_by_length(self) -> dict[int, list[str]]:
@@ -168,6 +181,7 @@ class Segment:
             files=np.frombuffer(msgspec.msgpack.encode(self.files), np.uint8),
             rows=self.rows,
             entries=self.entries,
+            words=self.words,
             texts=self.texts,
             spellings=np.frombuffer(self.spellings, np.uint8),
             **vars(self.keywords),
@@ -186,10 +200,9 @@ class Segment:
                 for start in ("", "resource_")
             )
             resources = Resources(arrays["resource_rows"], arrays["resource_entries"], of_resources)
+            rows, entries, words, texts = (arrays[name] for name in ("rows", "entries", "words", "texts"))
             spellings = arrays["spellings"].tobytes()
-            return cls(
-                files, arrays["rows"], arrays["entries"], keywords, spellings, arrays["texts"], resources, id
-            )
+            return cls(files, rows, entries, keywords, words, spellings, texts, resources, id)
 
     @staticmethod
     def read_files(source: io.BufferedIOBase) -> list[File]:
@@ -206,10 +219,13 @@ def merge(parts: list[tuple[Segment, np.ndarray]]) -> Segment:
     resources = Resources(
         *_merged([(r.rows, r.entries, r.terms, kept) for s, kept in parts if (r := s.resources)])
     )
-    words = {word for each, kept in parts for word in _spellings(each, None if kept.all() else keywords)}
+    words = np.concatenate(
+        [each.words[np.repeat(kept[each.rows["file"]], each.rows["word_count"])] for each, kept in parts]
+    )
+    spelt = {word for each, kept in parts for word in _spellings(each, None if kept.all() else keywords)}
     texts = b"".join(each.packed_text(file) for each, kept in parts for file in np.flatnonzero(kept).tolist())
     return Segment(
-        files, rows, entries, keywords, b" ".join(words), np.frombuffer(texts, np.uint8), resources
+        files, rows, entries, keywords, words, b" ".join(spelt), np.frombuffer(texts, np.uint8), resources
     )
 
 

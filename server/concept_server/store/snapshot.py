@@ -11,6 +11,7 @@ import numpy as np
 
 from concept_model.vectors import cosines, shared_signs, signs
 from concept_server.store import sketch
+from concept_server.store.row_words import RowWords
 from concept_server.store.segment import ROW, Entry
 from concept_server.store.sources import Origin, Source
 from concept_server.store.texts import FileText
@@ -48,7 +49,7 @@ class Snapshot:
         self.live = _joined([view.live_rows for view in views], bool)
         self.columns = {
             name: _joined([view.segment.rows[name] for view in views], ROW[name])
-            for name in ("place", "file", "to_parent", "lines", "traits", "kind", "name_words")
+            for name in ("place", "file", "to_parent", "word_count", "lines", "traits", "kind", "name_words")
         }
         self.columns["file"] += np.repeat(self._file_starts[:-1], np.diff(self._starts)).astype(np.int32)
         self.file_count = int(self._file_starts[-1])
@@ -150,6 +151,13 @@ class Snapshot:
         order = rows.argsort()
         found = [entry for view, own in self.by_view(rows[order]) for entry in view.segment.entries_of(own)]
         return [found[place] for place in order.argsort().tolist()]
+
+    def words(self, rows: np.ndarray) -> RowWords:
+        """Of sorted rows."""
+        each = [view.segment.words_of(own) for view, own in self.by_view(rows)]
+        return RowWords.of(
+            _joined([own[0] for own in each], np.uint32), _joined([own[1] for own in each], np.int64)
+        )
 
     def joint_vectors(self, rows: np.ndarray) -> np.ndarray:
         return _joined([view.vectors.joint[own] for view, own in self.by_view(rows)], np.int8)

@@ -31,6 +31,7 @@ class Dataset:
     is_test: np.ndarray
     query_hashes: np.ndarray
     name_hashes: np.ndarray
+    file_hashes: np.ndarray
     place_hashes: np.ndarray
     graphs: GraphTable
 
@@ -44,7 +45,10 @@ class Dataset:
         """Tokenises on first use, and keeps the result beside the data."""
         summary = check_form(folder, encoder.input_form)
         lengths = encoder.max_query_tokens, encoder.max_declaration_tokens, graph.tokens_a_node
-        key = xxhash.xxh3_64_hexdigest(msgspec.json.encode([summary.id, tokenizer.to_str(), lengths]))
+        columns = [each.name for each in fields(cls)]
+        key = xxhash.xxh3_64_hexdigest(
+            msgspec.json.encode([summary.id, tokenizer.to_str(), lengths, columns])
+        )
         file = folder / f"{split}.{key}.npz"
         if not file.exists():
             unfinished = folder / f"{uuid4().hex}.npz"
@@ -71,6 +75,7 @@ def _tokenised(
         "is_test": np.array([t.is_test for t in triplets], bool),
         "query_hashes": _hashes([t.query.lower() for t in triplets]),
         "name_hashes": _hashes([t.name for t in triplets]),
+        "file_hashes": _hashes([f"{t.project}/{t.path}" for t in triplets]),
         "place_hashes": _hashes([f"{t.project}/{t.path}:{t.line}" for t in triplets]),
         **vars(GraphTable.of([t.graph for t in triplets], partial(word_ids, tokenizer), form, graph)),
     }

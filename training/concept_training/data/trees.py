@@ -52,10 +52,10 @@ def labels_of(queries: dict[str, list[LabelledQuery]]) -> Labels:
 
 
 def file_batches(root: Path, labels: Labels, max_files: int) -> Iterator[tuple[list[str], Labels]]:
-    """Of a large tree, every labelled file and a sample of the others."""
+    """Every labelled file, and others up to `max_files`."""
     paths = sorted(scan(root.resolve(), Settings()).files)
     random.Random(0).shuffle(paths)
-    paths = sorted(sorted(paths, key=lambda path: path not in labels)[:max_files])
+    paths = sorted(sorted(paths, key=lambda path: path not in labels)[: max(max_files, len(labels))])
     for start in range(0, len(paths), _FILES_A_JOB):
         some = paths[start : start + _FILES_A_JOB]
         yield some, {path: labels[path] for path in some if path in labels}

@@ -6,9 +6,10 @@ from functools import cached_property, lru_cache
 import msgspec
 import numpy as np
 
-from concept_model.bundle import LIBRARY_RANKER, RANKER, Bundle, BundleError
+from concept_model.bundle import LIBRARY_RANKER, RANKER, WORD_TABLE, Bundle, BundleError
 from concept_model.errors import UserError
 from concept_server.search.rank.signals import Signals
+from concept_server.search.retrieve.word_table import WordTable
 
 
 class RankerWeights(msgspec.Struct):
@@ -77,6 +78,10 @@ class Rankers:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self.main = Ranker.load(bundle, RANKER) if bundle.has(RANKER) else UNFITTED
+
+    @cached_property
+    def word_table(self) -> WordTable | None:
+        return WordTable.load(self._bundle) if self._bundle.has(WORD_TABLE) else None
 
     @cached_property
     def for_libraries(self) -> Ranker:

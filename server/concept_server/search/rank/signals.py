@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from concept_model.kinds import KINDS, owner_of
 from concept_model.vectors import cosines
 from concept_server.search.rank.library_signals import library_signals
+from concept_server.search.rank.word_signals import word_signals
 from concept_server.search.retrieve.candidates import Retrieval
 from concept_server.search.retrieve.humps import is_type
 from concept_server.search.retrieve.keywords import FIELD_BITS, bare_name, fields_at, inverse_frequency
@@ -36,6 +37,7 @@ def signals(found: Retrieval) -> Signals:
         "keywords": _keywords(found),
         "vector": _vector(found),
         "graph": _graph(found),
+        "words": word_signals(found, found.words) if found.words else {},
         "blend": {"score": found.blend},
         "name": _name(found),
         "message": _message(found),
@@ -105,6 +107,7 @@ def _vector(found: Retrieval) -> Signals:
     closeness, embedded = found.closeness, found.embedded
     return {
         "present": embedded,
+        "cosine": 5 * found.cosine * embedded,
         "closeness": closeness,
         "behind_best": (closeness.max() - closeness) * embedded,
         "rank": _log_rank(closeness) * embedded,

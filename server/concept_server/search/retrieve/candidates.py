@@ -25,12 +25,15 @@ from concept_server.search.retrieve.shortlist import (
     union,
 )
 from concept_server.search.retrieve.spelling import corrected
+from concept_server.search.retrieve.word_match import WordMatch, WordQuery
+from concept_server.search.retrieve.word_table import WordTable
 from concept_server.store.segment import Entry
 from concept_server.store.snapshot import Snapshot
 
 _BY_KEYWORDS, _BY_VECTOR, _BY_BOTH, _BY_LINKS = 20, 40, 60, 100
 _LEADING = 5
 _DOUBT = 0.1
+_MANY_WORDS, _FOR_SIZE = 60, np.float32(0.08)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Retrieval:
     wishes: Wishes
     keywords: KeywordMatches
     vectors: Closeness
+    word_query: WordQuery | None
+    """None if the model has no word table."""
     rows: np.ndarray
     """The candidates, sorted. The lists and arrays below have a value for each, but for the last."""
     entries: list[Entry]
@@ -66,6 +71,10 @@ class Retrieval:
     @cached_property
     def calls(self) -> CallGraph:
         return CallGraph.of(self.snapshot, self.rows, self.entries)
+
+    @cached_property
+    def words(self) -> WordMatch | None:
+        return self.word_query and WordMatch(self.word_query, self.snapshot.words(self.rows))
 
     @property
     def embedded(self) -> np.ndarray:
@@ -97,6 +106,7 @@ def retrieve(
     query: Query,
     snapshot: Snapshot,
     encoder: Encoder,
+    table: WordTable | None,
     min_cosine: float = -1,
     at_least: int = 0,
     leads: Leads | None = None,
@@ -110,6 +120,7 @@ def retrieve(
         allowed[linked] = True
     keywords = match_keywords(text, snapshot)
     vectors = Closeness.of(vector, snapshot)
+    words = table and WordQuery.of(keywords, table)
     wishes = Wishes.of(query, text, allowed)
     order = np.lexsort(
         (
@@ -121,7 +132,7 @@ def retrieve(
     linked = linked[order[: max(at_least, _BY_LINKS)]]
     certain = union([named_or_quoted(keywords, wishes, snapshot), abbreviated[allowed[abbreviated]], linked])
     groups = quotas(snapshot)
-    rows = shortlist(keywords, vectors, wishes, groups, at_least)
+    rows = shortlist(keywords, vectors, words, wishes, groups, at_least)
     leading = rows[best(keywords.bm25[rows], _LEADING, snapshot.columns["place"][rows])]
     heirs = heirs_of(snapshot, leading, fields_at(keywords.word_hits, leading), keywords.idf)
     heirs = {heir: row for heir, row in heirs.items() if allowed[heir]}
@@ -135,6 +146,8 @@ def retrieve(
         prior *= cosine >= min_cosine - _DOUBT * any(map(encoder.knows, keywords.words))
     by_keywords = _scaled(keywords.bm25[rows] * prior)
     by_vector = _scaled((closeness.clip(0) + np.float32(1e-3) * vectors.embedded[rows]) * prior)
+    if words and len(waiting := np.flatnonzero(~vectors.embedded[rows])):
+        by_vector = _with_stand_ins(by_vector, waiting, words, snapshot, rows, prior)
     blend = by_keywords + by_vector
 
     place = snapshot.columns["place"][rows]
@@ -156,6 +169,7 @@ def retrieve(
         wishes=wishes,
         keywords=keywords,
         vectors=vectors,
+        word_query=words,
         rows=rows[chosen],
         entries=snapshot.entries(rows[chosen]),
         cosine=cosine[chosen],
@@ -168,6 +182,24 @@ def retrieve(
         heirs={index_of[heir]: index_of[row] for heir, row in heirs.items()},
         runners_up=rows[best(others, at_least - len(chosen), place)] if at_least > len(chosen) else rows[:0],
     )
+
+
+def _with_stand_ins(
+    by_vector: np.ndarray,
+    waiting: np.ndarray,
+    words: WordQuery,
+    snapshot: Snapshot,
+    rows: np.ndarray,
+    prior: np.ndarray,
+) -> np.ndarray:
+    """Cheap vectors score the rows that are `waiting` for theirs. They flatter declarations of few words."""
+    sizes = snapshot.columns["word_count"][rows].clip(1, _MANY_WORDS)
+    cheap = _scaled(
+        (words.cosines(snapshot, rows) + _FOR_SIZE * np.log(sizes, dtype=np.float32)).clip(0) * prior
+    )
+    scores = (cheap**2 + by_vector) / 2
+    scores[waiting] = cheap[waiting] ** 2
+    return scores
 
 
 def _scaled(scores: np.ndarray) -> np.ndarray:

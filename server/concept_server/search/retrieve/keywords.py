@@ -12,7 +12,7 @@ from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words
 from concept_server.store.snapshot import Hits, Snapshot
 
-_MAX_WORDS = 48
+_MAX_WORDS = 160
 _COMPOUND_WEIGHT = 0.35
 _ABBREVIATION_WEIGHT = 0.3
 FIELD_BITS = 1 << np.arange(len(terms.Field), dtype=np.uint16)

@@ -7,11 +7,12 @@ import numpy as np
 
 from concept_server.search.query import Query
 from concept_server.search.retrieve.keywords import KeywordMatches
+from concept_server.search.retrieve.word_match import WordQuery
 from concept_server.store.postings import run_starts
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import Trait
 
-_BY_SIGNS, _BY_KEYWORDS, _BY_NAME, _BY_MESSAGE = 600, 300, 20, 8
+_BY_SIGNS, _BY_KEYWORDS, _BY_RELATED_WORDS, _BY_NAME, _BY_MESSAGE = 600, 300, 400, 20, 8
 _SAMPLE = 400
 _SHARE_OF_INTERNALS = 0.2
 _UNWANTED_DISCOUNT = np.float32(0.75)
@@ -89,19 +90,24 @@ def quotas(snapshot: Snapshot) -> Quotas:
 
 
 def shortlist(
-    keywords: KeywordMatches, closeness: Closeness, wishes: Wishes, groups: Quotas, at_least: int
+    keywords: KeywordMatches,
+    closeness: Closeness,
+    words: WordQuery | None,
+    wishes: Wishes,
+    groups: Quotas,
+    at_least: int,
 ) -> np.ndarray:
     snapshot = closeness.snapshot
     shared = snapshot.shared_signs(closeness.vector) + 1
+    sources = [(shared * closeness.embedded, _BY_SIGNS), (keywords.bm25, _BY_KEYWORDS)]
+    if words and closeness.embedded_share < 1:
+        sources.append((words.rough_scores(snapshot) * ~closeness.embedded, _BY_RELATED_WORDS))
     chosen = []
     for members, share in groups:
         allowed = wishes.allowed & members
-        sources = (
-            (shared * (allowed & closeness.embedded), _BY_SIGNS),
-            (keywords.bm25 * allowed, _BY_KEYWORDS),
-        )
-        for scores, count in sources:
-            chosen.append(at_the_top(scores, max(int(share * count), at_least)))
+        chosen += [
+            at_the_top(scores * allowed, max(int(share * count), at_least)) for scores, count in sources
+        ]
     return union(chosen)
 
 
