@@ -15,6 +15,7 @@ from concept_server.indexing.workers import Workers, worker_count
 from concept_server.links.calls.edges import Calls
 from concept_server.search import pipeline
 from concept_server.search.query import parse_query
+from concept_server.search.rank.judge import evidence
 from concept_server.search.rank.ranker import Ranker, RankerWeights, table
 from concept_server.search.rank.scoring import BONUSES, Scoring
 from concept_server.search.rank.signals import signals
@@ -46,6 +47,7 @@ __all__ = [
     "Workbench",
     "best",
     "describe",
+    "evidence",
     "file_traits",
     "in_workers",
     "inverse_frequency",

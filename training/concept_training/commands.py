@@ -99,10 +99,12 @@ def fit_words(arguments: Namespace) -> None:
 
 
 def fit_ranker(arguments: Namespace) -> None:
-    from concept_training import ranker_examples, ranker_fit
+    from concept_training import judge_fit, ranker_examples, ranker_fit
 
     projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
-    ranker_fit.install(ranker_fit.fit(ranker_examples.collect(projects)), arguments.model, projects)
+    weights = ranker_fit.fit(examples := ranker_examples.collect(projects))
+    weights.judge = judge_fit.fit_judge(examples, weights)
+    ranker_fit.install(weights, arguments.model, projects)
     print(f"Fitted the ranker of {arguments.model} to {sum(len(p.queries) for p in projects):,} queries")
 
 
@@ -140,7 +142,9 @@ def score(arguments: Namespace) -> None:
 def _general_rankers() -> dict[str, bytes]:
     """The bundled rankers' signals are standardised, so they suit any encoder. The cosine floor does not."""
     rankers = rankers_of(Bundle.open())
-    return rankers | {RANKER: json.dumps(json.loads(rankers[RANKER]) | {"min_cosine": -1}).encode()}
+    return rankers | {
+        RANKER: json.dumps(json.loads(rankers[RANKER]) | {"min_cosine": -1, "judge": None}).encode()
+    }
 
 
 def _counts(counts: dict[str, int]) -> str:

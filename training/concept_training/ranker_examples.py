@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from tqdm import tqdm
 
 from concept_model.words import split_token
-from concept_server.workbench import Retrieval, Snapshot, best, signals, table
+from concept_server.workbench import Retrieval, Snapshot, Workbench, best, signals, table
 from concept_training.labelled import Label, LabelledQuery, Project
 
-_NAME_QUERY_SHARE = 0.12
+STRAY = "meant for another project"
+_NAME_QUERY_SHARE, _STRAY_SHARE = 0.08, 0.25
 SignalsOf = Callable[[Retrieval], dict[str, np.ndarray | float]]
 
 
@@ -20,6 +20,7 @@ class Example:
     """One query's candidates."""
 
     project: str
+    kind: str
     as_labelled: bool
     """Whether this is a labelled query on the whole, complete index."""
     signals: list[str]
@@ -32,20 +33,36 @@ class Example:
     is_scored: np.ndarray | None = None
 
 
-def collect(projects: Sequence[Project], seed: int = 0, signals_of: SignalsOf = signals) -> list[Example]:
-    """Each query on the whole index. Some also on a cold or a tiny one, which the ranker must handle too."""
+def collect(
+    projects: Sequence[Project],
+    seed: int = 0,
+    signals_of: SignalsOf = signals,
+    others: Sequence[Project] = (),
+) -> list[Example]:
+    """Each query on the whole index. Some also on a cold or a tiny one, which the ranker must handle too.
+
+    Some queries of the other projects, or of `others`, show the judge what it looks like when nothing fits.
+    """
     random = np.random.default_rng(seed)
     examples = []
     for project in projects:
-        snapshot = project.bench.snapshot
+        bench, snapshot = project.bench, project.bench.snapshot
+        strays = [
+            LabelledQuery(each.query, [], STRAY)
+            for other in others or projects
+            for each in other.queries
+            if other.name != project.name
+        ]
         queries = project.queries + list(_name_queries(snapshot, len(project.queries), random))
+        queries += [strays[i] for i in random.permutation(len(strays))[: int(_STRAY_SHARE * len(queries))]]
         for number, labelled in enumerate(tqdm(queries, project.name, leave=False, disable=None)):
-            found = project.bench.retrieve(labelled.query)
-            example = partial(example_of, project.name, labelled, signals_of=signals_of)
-            examples.append(example(found, number < len(project.queries)))
-            others = [_partly_embedded(found, random)] if random.random() < 0.4 else []
-            others += [_few_files(snapshot, labelled, random)] if random.random() < 0.3 else []
-            examples += [example(project.bench.retrieve(labelled.query, other), False) for other in others]
+            snapshots = [snapshot]
+            snapshots += [_partly_embedded(bench, labelled, random)] if random.random() < 0.45 else []
+            snapshots += [_few_files(snapshot, labelled, random)] if random.random() < 0.15 else []
+            for each in snapshots:
+                as_labelled = each is snapshot and number < len(project.queries)
+                found = bench.retrieve(labelled.query, each)
+                examples.append(example_of(project.name, labelled, found, as_labelled, signals_of))
     return [example for example in examples if example]
 
 
@@ -64,6 +81,7 @@ def example_of(
     known = signals_of(found)
     return Example(
         project,
+        labelled.kind,
         as_labelled=as_labelled,
         signals=list(known),
         inputs=np.ascontiguousarray(table(known, list(known), len(found.rows))),
@@ -97,13 +115,12 @@ def _few_files(snapshot: Snapshot, labelled: LabelledQuery, random: np.random.Ge
     return Snapshot(views)
 
 
-def _partly_embedded(found: Retrieval, random: np.random.Generator) -> Snapshot:
-    """As in a cold start: no vectors, those of the best keyword matches, or those of some of the files."""
-    snapshot = found.snapshot
-    ready = np.zeros(len(snapshot.live), bool)
-    stage = random.integers(3)
-    if stage == 1:
-        ready[best(found.keywords.bm25, int(random.integers(30, 300)), snapshot.columns["place"])] = True
-    elif stage == 2:
-        ready = (random.random(snapshot.file_count) < random.random())[snapshot.columns["file"]]
+def _partly_embedded(bench: Workbench, labelled: LabelledQuery, random: np.random.Generator) -> Snapshot:
+    """As in a cold start: no vectors or those of some files, and perhaps those of the best candidates."""
+    snapshot = bench.snapshot
+    share = random.choice([0, 0, random.random() ** 3])
+    ready = (random.random(snapshot.file_count) < share)[snapshot.columns["file"]]
+    if random.random() < 0.5:
+        found = bench.retrieve(labelled.query, snapshot.with_vectors_only_at(ready))
+        ready[found.rows[best(found.blend, int(random.integers(30, 90)), found.rows)]] = True
     return snapshot.with_vectors_only_at(ready)

@@ -45,10 +45,10 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
     cosines = [example.cosine for example in examples if example.as_labelled]
     return RankerWeights(
         [examples[0].signals[column] for column in columns],
-        _rounded(hidden),
-        _rounded(bias),
-        _rounded(output),
-        _rounded(linear),
+        rounded(hidden),
+        rounded(bias),
+        rounded(output),
+        rounded(linear),
         min_cosine=round(float(np.quantile(cosines, 0.02)), 3),
     )
 
@@ -104,5 +104,5 @@ def _train(rows: list[Tensor], seed: int) -> tuple[Tensor, ...]:
     )
 
 
-def _rounded(values: Tensor) -> list[Any]:
+def rounded(values: Tensor) -> list[Any]:
     return values.double().round(decimals=5).tolist()

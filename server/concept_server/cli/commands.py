@@ -146,7 +146,7 @@ def _ask(request: Request, arguments: Namespace) -> bool:
         terminal.print_results(answer.results, arguments.path)
     if answer.query_note:
         note(answer.query_note)
-    if not answer.complete:
+    if answer.is_early:
         note(_what_is_missing(answer, request, bool(arguments.library)))
     if not answer.results:
         note("nothing matches")

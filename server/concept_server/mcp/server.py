@@ -110,7 +110,7 @@ def _as_text(answer: Answer) -> str:
         if not answer.results:
             raise UserError(report.message)
         lines.append(f"These results may be incomplete: {report.message}.")
-    elif not answer.complete:
+    elif answer.is_early:
         files = f"{report.files_read:,} of {report.files:,} files read"
         stage = files if report.files_read < report.files else "building vectors"
         lines.append(f"Still indexing ({stage}), so the same call may do better later.")

@@ -12,6 +12,7 @@ from concept_server.links.link import Link
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
 from concept_server.search.explain.matches import best_line
 from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up
+from concept_server.search.rank.judge import NO_GOOD_MATCH, doubt_about, doubt_without_results
 from concept_server.search.rank.ranker import Rankers
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.requests import Request, SimilarRequest, TextRequest
@@ -23,7 +24,7 @@ from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import UNLIKELY
 
-NO_GOOD_MATCH = "no good match"
+_WORTH_THE_ENCODER = 32
 _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 
 
@@ -31,6 +32,10 @@ _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 class Model:
     embedder: Embedder
     rankers: Rankers
+
+    def has_cheap_vectors_for(self, request: Request) -> bool:
+        """If so, only the best candidates need the encoder's."""
+        return isinstance(request, TextRequest) and self.rankers.word_table is not None
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,16 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     found = retrieve(
         request.query, snapshot, encoder, model.rankers.word_table, min_cosine, request.limit, leads
     )
-    results = _explained(found, Scoring(found, model.rankers), request, model) if len(found.rows) else []
-    doubt = "" if results else NO_GOOD_MATCH
+    is_embedded = found.embedded_share == 1
+    if not len(found.rows):
+        return Findings(snapshot, [], found.rows, is_embedded, found.note, doubt_without_results(found.text))
+    scoring = Scoring(found, model.rankers)
+    # Without cheap vectors, the order says too little about which candidates matter.
+    telling = np.sort(scoring.best(_WORTH_THE_ENCODER if found.words else len(found.rows))[0])
+    waiting = found.rows[telling[~found.embedded[telling]]]
+    doubt = "" if leads.are_all else doubt_about(found, scoring, model.rankers.main.judge)
     return Findings(
-        snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, found.note, doubt
+        snapshot, _explained(found, scoring, request, model), waiting, is_embedded, found.note, doubt
     )
 
 
@@ -74,7 +85,8 @@ def spell_out(
 def _explained(found: Retrieval, scoring: Scoring, request: TextRequest, model: Model) -> list[Result]:
     chosen, beliefs = scoring.best(request.limit)
     results = describe(found.snapshot, found.rows[chosen], beliefs)
-    reasons = reasons_of_best(found, scoring, chosen)
+    related = {index: found.words.related(index) if found.words else [] for index in chosen.tolist()}
+    reasons = reasons_of_best(found, scoring, chosen, related)
     if request.detail == "full":
         for result, shares in zip(results, scoring.shares(chosen), strict=True):
             result.shares = shares
@@ -86,7 +98,7 @@ def _explained(found: Retrieval, scoring: Scoring, request: TextRequest, model: 
     for index, result in zip(chosen.tolist(), results, strict=False):
         _place(result, found.snapshot, found.rows[index], found.links.get(index))
         if not (result.match or index in found.links):
-            result.match = best_line(result, found.keywords, found.word_fields[index])
+            result.match = best_line(result, found.keywords, found.word_fields[index], related[index])
     first = results[: _RESULTS_SPELT_OUT[request.detail]]
     spell_out_results(first, found.vectors.vector, model.embedder, all_words=request.detail == "full")
     return results
@@ -105,9 +117,8 @@ def _listed(request: TextRequest, leads: Leads, snapshot: Snapshot) -> Findings:
         result.reasons = [Reason(link.kind, link.text)]
         _place(result, snapshot, link.row, link)
     more = f"showing {len(results)} of {len(links):,}" * (len(links) > len(results))
-    return Findings(
-        snapshot, results, rows[:0], True, "; ".join(filter(None, (leads.note, query.note, more)))
-    )
+    note = "; ".join(filter(None, (leads.note, query.note, more)))
+    return Findings(snapshot, results, rows[:0], True, note, "" if results else NO_GOOD_MATCH)
 
 
 def _place(result: Result, snapshot: Snapshot, row: int, link: Link | None) -> None:
@@ -122,4 +133,5 @@ def _similar(request: SimilarRequest, snapshot: Snapshot, model: Model) -> Findi
     own = np.array([request.subject.overlaps(e.start, e.end) for e in snapshot.entries(in_file)], bool)
     found = find_lookalikes(request.subject.code, in_file[own], snapshot, model.embedder, request.limit)
     results = most_alike(found, request.limit, with_shares=request.detail == "full")
-    return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1)
+    doubt = "" if results else NO_GOOD_MATCH
+    return Findings(snapshot, results, found.rows[~found.embedded], found.embedded_share == 1, doubt=doubt)

@@ -44,6 +44,8 @@ class Answer:
     scope_note: str
     doubt: str = ""
     """Says that probably nothing answers the query, and where. The results are then only the nearest."""
+    is_early: bool = False
+    """Whether it will be clearly better later. An answer that is not `complete` may be good already."""
 
     @property
     def confident(self) -> bool:
@@ -108,7 +110,10 @@ class Service:
     def search(self, request: Request, wait: Wait = AS_IT_IS) -> Answer:
         start, collections = time.monotonic(), self.scopes.collections(request.scope)
         self._scheduler.read(collections, wait.looks_at_the_disk, wait.for_a_better_answer)
-        self._build_vectors(collections, wait, wait.for_a_better_answer)
+        is_cheap = self.model.has_cheap_vectors_for(request)
+        self._build_vectors(
+            collections, wait.with_cheap_vectors() if is_cheap else wait, wait.for_a_better_answer
+        )
         while True:
             self._workspace.buffers.index_small_ones()
             # Before the snapshot, so that an answer never claims more than it has seen.
@@ -130,8 +135,9 @@ class Service:
                 break
         for result in found.results:
             result.source.make_openable(result.origin)
+        is_early = not (complete or (is_cheap and has_read and not len(found.rows_to_embed)))
         doubt = found.doubt and f"{found.doubt} in {self.scopes.name(request.scope)}"
-        return Answer(found.results, complete, report, found.note, self.note(request.scope), doubt)
+        return Answer(found.results, complete, report, found.note, self.note(request.scope), doubt, is_early)
 
     def spell_out(self, reasons: list[Reason], method: Declaration, request: TextRequest) -> list[Reason]:
         """Names the words and relations behind the reasons that a result had for that request."""

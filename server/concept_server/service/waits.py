@@ -1,6 +1,6 @@
 """How long a caller would rather wait than get a poorer answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 
@@ -16,6 +16,11 @@ class Wait:
     """If no more than this many are missing, all are built first."""
     api_vectors: float = 0
     """Failing that, the same for a library's public API."""
+    vectors_beside_cheap_ones: float = 0
+    """In place of both, if cheap vectors can stand in for the rest."""
+
+    def with_cheap_vectors(self) -> "Wait":
+        return replace(self, vectors=self.vectors_beside_cheap_ones, api_vectors=0)
 
 
 AS_IT_IS = Wait()
@@ -24,6 +29,6 @@ AS_IT_IS = Wait()
 BRIEFLY = Wait(looks_at_the_disk=True, for_a_better_answer=3, for_any_answer=15)
 """For an agent, which acts on a poor answer and gives up on a tool that finds nothing."""
 
-# A library is paid for once on a machine, and its answers are poor without vectors. The JDK's API fits.
-FOR_ENOUGH_VECTORS = Wait(False, inf, inf, vectors=25_000, api_vectors=100_000)
-FOR_ALL_VECTORS = Wait(False, inf, inf, vectors=inf)
+# Similar code needs the encoder's vectors. A library's are paid for once, and the JDK's API fits.
+FOR_ENOUGH_VECTORS = Wait(False, inf, inf, vectors=25_000, api_vectors=100_000, vectors_beside_cheap_ones=300)
+FOR_ALL_VECTORS = Wait(False, inf, inf, vectors=inf, vectors_beside_cheap_ones=inf)

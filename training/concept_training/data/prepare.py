@@ -98,8 +98,12 @@ def read_splits(table: Path) -> dict[str, Split]:
     splits = {}
     with table.open(encoding="utf-8-sig", newline="") as lines:
         for number, row in enumerate(csv.DictReader(lines, delimiter="\t"), 2):
+            if row.get("split") == "ranker":  # the encoder must never read these, as it never reads dev
+                row["split"] = "dev"
             if (split := row.get("split")) not in SPLITS or not row.get("name"):
-                raise UserError(f"{table}:{number}: expected a `name`, and a `split` of train, dev or test")
+                raise UserError(
+                    f"{table}:{number}: expected a `name`, and a `split` of train, ranker, dev or test"
+                )
             splits[row["name"]] = SPLITS[SPLITS.index(split)]
     return splits
 

@@ -14,6 +14,7 @@ from concept_server.search.rank.scoring import Scoring
 from concept_server.search.results import Reason, ReasonKind
 from concept_server.search.retrieve.candidates import Retrieval
 from concept_server.search.retrieve.keywords import FIELD_BITS, fields_at
+from concept_server.search.retrieve.word_match import Related
 from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words
 from concept_server.store.segment import Entry
@@ -22,7 +23,12 @@ from concept_server.store.terms import FIELD_WEIGHTS, Field
 _MAX_REASONS = 6
 _MIN_GAIN = 0.15  # in log-odds
 _MAX_MESSAGE = 60
-_MAX_CHECKED = 2
+_MAX_CHECKED = _MAX_RELATED = 2
+_SMALL_WORDS = frozenset(
+    """not no but if so than then too very also just only still any all some each other has have had will may
+    might must could me us they them he she his her up out off over after before about again am been being don
+    doesn isn didn won because while such more most""".split()  # noqa: SIM905
+)
 _RESULTS_WITH_CALLS = 3  # resolving a call means parsing its method, which is slow beside the rest
 
 # Where a signal's contribution is booked: with a field of the keyword index, or with one of these.
@@ -35,8 +41,8 @@ _ACCOUNTS: dict[int, str] = {
     _CALLS: r"calls\.(best_callee|callees_found)",
     _CALLED_BY: r"calls\.(best_caller|callers_found)",
     _GRAPH: r"graph\.gain",
-    _FILE: r"file\.(words|share|best_|parent_)",
-    _MEANING: r"vector\.(closeness|behind_best|rank)",
+    _FILE: r"file\.(words|share|best_|parent_)|words\.best_in_file",
+    _MEANING: r"vector\.(cosine|closeness|behind_best|rank)|words\.(?!count|best_in_file)",
 }
 _OF_CALLS: dict[int, ReasonKind] = {_CALLS: "calls", _CALLED_BY: "calledBy"}
 _KIND_OF_FIELD: tuple[ReasonKind, ...] = (
@@ -47,7 +53,9 @@ _READ_BY_THE_ENCODER = np.isin(list(Field), [Field.DOC, Field.COMMENTS, Field.ST
 _TELLING = (8, 4, 7, 3, 6, 5, 2, 1)  # a word that is in several fields is named with the highest
 
 
-def reasons_of_best(found: Retrieval, scoring: Scoring, chosen: np.ndarray) -> list[list[Reason]]:
+def reasons_of_best(
+    found: Retrieval, scoring: Scoring, chosen: np.ndarray, related: dict[int, list[Related]]
+) -> list[list[Reason]]:
     ledger, worse_when_higher, blend = _ledger(tuple(scoring.signals))
     is_evidence = ledger.any(axis=1) | blend
     without_evidence = np.where(
@@ -63,7 +71,8 @@ def reasons_of_best(found: Retrieval, scoring: Scoring, chosen: np.ndarray) -> l
     for index, own, of_words in zip(chosen.tolist(), gains.tolist(), word_gains, strict=True):
         entry = found.entries[index]
         weighed = _word_reasons(found, entry, of_words)
-        weighed += [(own[_MEANING], Reason("meaning")), (own[_GRAPH], Reason("graph"))]
+        weighed += _meaning_reasons(found, entry, related[index], own[_MEANING])
+        weighed.append((own[_GRAPH], Reason("graph")))
         if own[Field.NAME] >= _MIN_GAIN and not any(reason.kind == "name" for _, reason in weighed):
             weighed.append((own[Field.NAME], Reason("name", entry.name)))  # as a whole, or abbreviated
         if own[_MESSAGE] >= _MIN_GAIN and (message := _quoted_message(found.text, entry)):
@@ -131,10 +140,32 @@ def _word_reasons(
     texts = (entry.name, entry.container, entry.summary, "", entry.signature, entry.identifiers, "", "")
     weighed = []
     for word, (field, gain) in zip(found.keywords.words, gains, strict=True):
-        if gain > 0:
+        if gain > 0 and _tells(word, field, found):
             text = " ".join(split_token(entry.name)) if field == Field.NAME else texts[field]
             weighed.append((gain, Reason(_KIND_OF_FIELD[field], (text and spelt_in(text, word)) or word)))
     return weighed
+
+
+def _tells(word: str, field: int, found: Retrieval) -> bool:
+    """A letter or a small word of grammar says something only in a name, or if it is all that was asked."""
+    is_slight = word in _SMALL_WORDS or (len(word) == 1 and word.isascii())
+    return not is_slight or field == Field.NAME or len(found.keywords.words) == 1
+
+
+def _meaning_reasons(
+    found: Retrieval, entry: Entry, related: list[Related], gain: float
+) -> list[tuple[float, Reason]]:
+    """The gain is shared among the words that stand for the query's, as far as they cover it."""
+    idf, written = found.keywords.idf, " ".join([entry.name, entry.signature, entry.identifiers])
+    weighed = [
+        (
+            gain * each.likeness * float(idf[each.asked] / idf.sum()),
+            Reason("meaning", spelt_in(written, each.word) or each.word),
+        )
+        for each in related
+        if _SMALL_WORDS.isdisjoint((each.word, found.keywords.words[each.asked])) and len(each.word) > 2
+    ]
+    return [*sorted(weighed, reverse=True)[:_MAX_RELATED], (gain, Reason("meaning"))]
 
 
 def _quoted_message(query: str, entry: Entry) -> str:
@@ -163,6 +194,9 @@ def _best_related(found: Retrieval, index: int, kind: ReasonKind) -> str:
 
 
 def _strongest(weighed: list[tuple[float, Reason]]) -> list[Reason]:
+    """Bare closeness in meaning holds for nearly every result, so it is given only if nothing else is."""
     weighed.sort(reverse=True)
+    if any(reason.text and gain >= _MIN_GAIN for gain, reason in weighed):
+        weighed = [each for each in weighed if each[1] != Reason("meaning")]
     floor = min(_MIN_GAIN, max(weighed[0][0], 1e-6))
     return list(dict.fromkeys([reason for gain, reason in weighed if gain >= floor]))[:_MAX_REASONS]

@@ -22,6 +22,8 @@ class RankerWeights(msgspec.Struct):
     linear: list[float]
     min_cosine: float = -1.0
     """How close a result must be when no word of the query occurs in the workspace."""
+    judge: "RankerWeights | None" = None
+    """A network of the same form, whose score is below zero if probably nothing answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Ranker:
     output: np.ndarray
     linear: np.ndarray
     min_cosine: float
+    judge: "Ranker | None" = None
 
     @classmethod
     def of(cls, weights: RankerWeights) -> "Ranker":
@@ -39,7 +42,15 @@ class Ranker:
         bias, output, linear = (
             np.array(values, np.float32) for values in (weights.bias, weights.output, weights.linear)
         )
-        return cls(weights.signals, hidden, bias, output, linear, weights.min_cosine)
+        return cls(
+            weights.signals,
+            hidden,
+            bias,
+            output,
+            linear,
+            weights.min_cosine,
+            weights.judge and cls.of(weights.judge),
+        )
 
     @classmethod
     def load(cls, bundle: Bundle, name: str) -> "Ranker":

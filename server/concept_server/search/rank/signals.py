@@ -24,6 +24,7 @@ _QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE
 _PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
 _BEFORE_A_MESSAGE = re.compile(r'^.{0,200}(?:Exception|Error): |^"')
 _LONG_CONSTRUCTOR = 15
+_MANY_DECLARATIONS = 30_000
 _HUMPS_OF_A_MEMBER = 0.75
 _LAST_LATIN = "\u024f"
 _NAME, _CONTAINER, _SUMMARY = (1 << field for field in (Field.NAME, Field.CONTAINER, Field.SUMMARY))
@@ -61,6 +62,7 @@ def _query(found: Retrieval) -> Signals:
         "punctuation": bool(re.search(r"[:=\[\]()\d/\"]", text)),
         "unknown_words": float(idf @ unknown / idf.sum()),
         "embedded_share": found.embedded_share,
+        "declarations": np.log(min(found.snapshot.size, _MANY_DECLARATIONS)) / 4,
     }
 
 

@@ -18,6 +18,7 @@ from concept_server.search.retrieve.leads import Leads, heirs_of
 from concept_server.search.retrieve.shortlist import (
     Closeness,
     Wishes,
+    at_the_top,
     best,
     named_or_quoted,
     quotas,
@@ -30,10 +31,11 @@ from concept_server.search.retrieve.word_table import WordTable
 from concept_server.store.segment import Entry
 from concept_server.store.snapshot import Snapshot
 
-_BY_KEYWORDS, _BY_VECTOR, _BY_BOTH, _BY_LINKS = 20, 40, 60, 100
+_BY_KEYWORDS, _BY_VECTOR, _BY_BOTH, _BY_LINKS = 25, 45, 80, 100
 _LEADING = 5
 _DOUBT = 0.1
-_MANY_WORDS, _FOR_SIZE = 60, np.float32(0.08)
+_MANY_WORDS, _FOR_SIZE = 60, 0.08
+_ENOUGH_VECTORS = 0.5
 
 
 @dataclass(frozen=True)
@@ -146,12 +148,12 @@ def retrieve(
         prior *= cosine >= min_cosine - _DOUBT * any(map(encoder.knows, keywords.words))
     by_keywords = _scaled(keywords.bm25[rows] * prior)
     by_vector = _scaled((closeness.clip(0) + np.float32(1e-3) * vectors.embedded[rows]) * prior)
-    if words and len(waiting := np.flatnonzero(~vectors.embedded[rows])):
-        by_vector = _with_stand_ins(by_vector, waiting, words, snapshot, rows, prior)
-    blend = by_keywords + by_vector
+    by_meaning = _with_stand_ins(by_vector, words, vectors, rows, prior) if words else by_vector
+    blend = by_keywords + by_meaning
 
     place = snapshot.columns["place"][rows]
-    sources = (by_keywords, _BY_KEYWORDS), (by_vector, _BY_VECTOR), (blend, _BY_BOTH)
+    sources = [(by_keywords, _BY_KEYWORDS), (by_vector, _BY_VECTOR), (blend, _BY_BOTH)]
+    sources += [(by_meaning, _BY_VECTOR)] * (by_meaning is not by_vector)
     shortlisted = [(members[rows], share) for members, share in groups]
     each = [
         best(scores * own, int(share * count), place)
@@ -185,21 +187,20 @@ def retrieve(
 
 
 def _with_stand_ins(
-    by_vector: np.ndarray,
-    waiting: np.ndarray,
-    words: WordQuery,
-    snapshot: Snapshot,
-    rows: np.ndarray,
-    prior: np.ndarray,
+    by_vector: np.ndarray, words: WordQuery, vectors: Closeness, rows: np.ndarray, prior: np.ndarray
 ) -> np.ndarray:
-    """Cheap vectors score the rows that are `waiting` for theirs. They flatter declarations of few words."""
-    sizes = snapshot.columns["word_count"][rows].clip(1, _MANY_WORDS)
-    cheap = _scaled(
-        (words.cosines(snapshot, rows) + _FOR_SIZE * np.log(sizes, dtype=np.float32)).clip(0) * prior
+    """Cheap vectors score the rows that lack their own, and all rows while few have one."""
+    waiting = ~vectors.embedded[rows] | (vectors.embedded_share < _ENOUGH_VECTORS)
+    if not waiting.any():
+        return by_vector
+    compared = union([np.flatnonzero(waiting), at_the_top(by_vector, _LEADING)])
+    sizes = vectors.snapshot.columns["word_count"][rows[compared]].clip(1, _MANY_WORDS)
+    cheap = np.zeros_like(by_vector)
+    # A cheap vector flatters a declaration of few words.
+    cheap[compared] = words.cosines(vectors.snapshot, rows[compared]) + _FOR_SIZE * np.log(
+        sizes / _MANY_WORDS
     )
-    scores = (cheap**2 + by_vector) / 2
-    scores[waiting] = cheap[waiting] ** 2
-    return scores
+    return np.where(waiting, _scaled(cheap.clip(0) * prior), by_vector)
 
 
 def _scaled(scores: np.ndarray) -> np.ndarray:

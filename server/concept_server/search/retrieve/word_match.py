@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,16 @@ from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import word_term
 
 _RELATED_WORDS = 64
+_NEARLY_THE_SAME = 0.5
 _ROWS_AT_ONCE = 160  # the table of their words then stays in the processor's cache
+
+
+class Related(NamedTuple):
+    asked: int
+    """Which word of the query it stands for."""
+    word: str
+    likeness: float
+    fields: int
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,21 @@ class WordMatch:
         """For each word of the query, by word: 1 for the same word, and otherwise their cosine from 0 up."""
         each = np.maximum(self.query.vectors @ self._vectors.T, self.query.keys[:, None] == self._keys)
         return each.take(self._distinct, axis=1)
+
+    def related(self, index: int) -> list[Related]:
+        """A declaration's words that mean nearly the same as those of the query that it lacks."""
+        start, end = self.owners.searchsorted([index, index + 1])
+        if start == end:
+            return []
+        likeness, table = self.likeness[:, start:end], self.query.table
+        found = []
+        for asked, (place, own) in enumerate(
+            zip(start + likeness.argmax(1), likeness.max(1).tolist(), strict=True)
+        ):
+            if _NEARLY_THE_SAME <= own < 1 and self.words.keys[place] not in self.query.keys:
+                word = table.words[table.rows_by_key[self.words.keys[place]]].decode()
+                found.append(Related(asked, word, own, int(self.words.fields[place])))
+        return found
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
