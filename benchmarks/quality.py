@@ -49,7 +49,8 @@ def language_of_answers(query: LabelledQuery) -> str:
     )
 
 
-def print_table(projects: list[Project]) -> None:
+def print_table(projects: list[Project]) -> float:
+    """Returns the last figure."""
     queries = [
         (query.kind, project.name, language_of_answers(query))
         for project in projects
@@ -66,6 +67,7 @@ def print_table(projects: list[Project]) -> None:
         print(f"| {group} | {len(members)} |", " | ".join(means), "|")
     ours = scores["Concept Search"]
     print(f"\nStandard error of the last figure: {np.std(ours) / len(ours) ** 0.5:.3f}")
+    return fmean(ours)
 
 
 if __name__ == "__main__":
@@ -74,6 +76,9 @@ if __name__ == "__main__":
     parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
     parser.add_argument("--model", type=Path)
     parser.add_argument("--library", type=Path, nargs="+", default=[], help="archives to search beside each")
+    parser.add_argument("--floor", type=float, default=0, help="fail if the total is lower")
     arguments = parser.parse_args()
     libraries = tuple(str(archive.absolute()) for archive in arguments.library)
-    print_table(open_projects(arguments.corpus, arguments.queries, arguments.model, libraries))
+    total = print_table(open_projects(arguments.corpus, arguments.queries, arguments.model, libraries))
+    if total < arguments.floor:
+        raise SystemExit(f"MRR@10 has fallen to {total:.3f}, below the floor of {arguments.floor}")

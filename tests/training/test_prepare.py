@@ -112,3 +112,16 @@ def test_kotlin_gives_the_triplets_that_java_gives(tmp_path):
     assert in_kotlin == triplets(java_project) and {"javadoc", "comment", "name"} == {
         each[0] for each in in_kotlin
     }
+
+
+def test_queries_are_ranked_against_a_whole_codebase(tmp_path, capsys):
+    methods = {"size": CODE, "twin": CODE, "nap": "void nap() { Thread.sleep(1000); }", "broken": "?"}
+    codebase = write_lines(
+        tmp_path / "codebase.jsonl", *({"url": url, "code": c} for url, c in methods.items())
+    )
+    asked = {"size": "Counts the items", "nap": "Sleeps"}
+    queries = [{"url": url, "docstring_tokens": text.split()} for url, text in asked.items()]
+    assert train("score", write_lines(tmp_path / "test.jsonl", *queries), "--codebase", codebase) == 0
+    assert "CCGNN_nograph: MRR 0.7500 over 2 queries" in capsys.readouterr().out  # a tie counts against it
+    assert train("score", write_lines(tmp_path / "valid.jsonl", {"url": "gone"}), "--codebase", codebase) == 2
+    assert "no method with the url 'gone'" in capsys.readouterr().err

@@ -90,7 +90,12 @@ def _parser() -> argparse.ArgumentParser:
     second.add_argument("--out", type=Path, metavar="FILE", help="write it here, and not into the bundle")
 
     score = command("score", "score a bundle by the paper's protocol")
-    score.add_argument("data", type=Path, metavar="DATA", help="what `prepare` wrote")
+    score.add_argument(
+        "data", type=Path, metavar="DATA", help="what `prepare` wrote, or CodeSearchNet's queries"
+    )
+    score.add_argument(
+        "--codebase", type=Path, metavar="FILE", help="rank CodeSearchNet's queries against all of this"
+    )
     score.add_argument("--model", type=Path, metavar="DIR", help="(the bundled model)")
     score.add_argument("--split", choices=("dev", "test"), default="test")
 

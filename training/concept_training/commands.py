@@ -129,13 +129,21 @@ def fit_library_ranker(arguments: Namespace) -> None:
 
 
 def score(arguments: Namespace) -> None:
-    from concept_training.evaluate import bundle_ranks, mean_reciprocal
+    from concept_training.data.codesearchnet import read_codebase
+    from concept_training.evaluate import bundle_ranks, codebase_ranks, mean_reciprocal
 
     bundle = Bundle.open(arguments.model)
-    check_form(arguments.data, bundle.manifest.encoder.input_form)
-    if not (pairs := [t for t in read_triplets(arguments.data, arguments.split) if t.origin == "javadoc"]):
-        raise UserError(f"{arguments.data} has no Javadoc pairs in its {arguments.split} split")
-    for name, ranks in bundle_ranks(bundle, pairs).items():
+    form = bundle.manifest.encoder.input_form
+    if arguments.codebase:
+        scored = codebase_ranks(bundle, *read_codebase(arguments.codebase, arguments.data, form))
+    else:
+        check_form(arguments.data, form)
+        if not (
+            pairs := [t for t in read_triplets(arguments.data, arguments.split) if t.origin == "javadoc"]
+        ):
+            raise UserError(f"{arguments.data} has no Javadoc pairs in its {arguments.split} split")
+        scored = bundle_ranks(bundle, pairs)
+    for name, ranks in scored.items():
         print(f"{name}: MRR {mean_reciprocal(ranks):.4f} over {len(ranks):,} queries")
 
 

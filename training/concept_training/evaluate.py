@@ -48,21 +48,41 @@ def javadoc_ranks(model: CCGNN, data: Dataset) -> dict[str, list[int]]:
 
 
 def bundle_ranks(bundle: Bundle, pairs: list[Triplet]) -> dict[str, list[int]]:
-    """The same for a bundle, with the int8 vectors that its index would hold."""
-    settings, size = bundle.manifest.encoder, bundle.manifest.dimensions
+    """The same for a bundle."""
     pairs = [pairs[index] for index in protocol_order(len(pairs))]
-    embedder = Embedder(bundle)
-    records = embedder.records([pair.code for pair in pairs], [pair.graph for pair in pairs])
-    queries = to_int8(
-        embedder.encoder.encode([query_text(pair.query, settings.input_form) for pair in pairs])
+    queries, variants = _bundle_vectors(bundle, [pair.query for pair in pairs], pairs)
+    return {name: protocol_ranks(queries, codes) for name, codes in variants.items()}
+
+
+def codebase_ranks(
+    bundle: Bundle, codebase: list[Triplet], queries: dict[int, list[str]]
+) -> dict[str, list[int]]:
+    """Each query among all of a codebase. `queries` are listed by the index of their answer."""
+    answers = torch.tensor([answer for answer, own in queries.items() for _ in own])
+    asking, variants = _bundle_vectors(bundle, [text for own in queries.values() for text in own], codebase)
+    ranks: dict[str, list[int]] = {name: [] for name in variants}
+    for name, codes in variants.items():
+        for some, right in zip(asking.split(CANDIDATES), answers.split(CANDIDATES), strict=True):
+            scores = some @ codes.T
+            ranks[name] += (scores >= scores.gather(1, right[:, None])).sum(1).tolist()
+    return ranks
+
+
+def _bundle_vectors(
+    bundle: Bundle, queries: list[str], codes: list[Triplet]
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """Unit vectors from the int8 ones that an index would hold; those of the codes by the paper's names."""
+    embedder, size, form = Embedder(bundle), bundle.manifest.dimensions, bundle.manifest.encoder.input_form
+    records = embedder.records([each.code for each in codes], [each.graph for each in codes])
+    asking = to_int8(embedder.encoder.encode([query_text(query, form) for query in queries]))
+    variants = {"CCGNN_nograph": records[:, :size]} | (
+        {"CCGNN": records[:, size:]} if bundle.manifest.graph else {}
     )
-    variants = {"CCGNN_nograph": records[:, :size]}
-    if bundle.manifest.graph:
-        variants["CCGNN"] = records[:, size:]
-    return {
-        name: protocol_ranks(*(normalize(torch.tensor(side).float()) for side in (queries, codes)))
-        for name, codes in variants.items()
-    }
+    return _unit(asking), {name: _unit(each) for name, each in variants.items()}
+
+
+def _unit(vectors: np.ndarray) -> Tensor:
+    return normalize(torch.tensor(vectors).float())
 
 
 def check_score(model: CCGNN, data: Dataset) -> float | None:

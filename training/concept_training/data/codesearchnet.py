@@ -10,6 +10,9 @@ import msgspec
 
 from concept_model.bundle import InputForm
 from concept_model.comments import comment_text, first_sentence
+from concept_model.declarations import Declaration
+from concept_model.encoder import query_text
+from concept_model.errors import UserError
 from concept_model.graph_inputs import PlainGraph
 from concept_model.inputs import declaration_graph, declaration_text
 from concept_model.kinds import CALLABLE_KINDS
@@ -62,27 +65,56 @@ def read_codesearchnet(
                 yield _SPLITS.get(named[-1] if named else record.partition), triplet
 
 
+def read_codebase(
+    codebase: Path, queries: Path, form: InputForm
+) -> tuple[list[Triplet], dict[int, list[str]]]:
+    """Every method, and the queries by the index of their answer. None is dropped, as in published work."""
+    methods, numbers, asked = [], {}, dict[int, list[str]]()
+    for record in read_jsonl(codebase, Record):
+        numbers[record.url] = len(methods)
+        method = _method(record)
+        code, graph = (
+            _inputs(method, form) if method else (query_text(record.text, form), PlainGraph([], [], []))
+        )
+        methods.append(
+            Triplet(record.project, "declaration", record.url, 0, record.func_name, False, "", code, graph)
+        )
+    for record in read_jsonl(queries, Record):
+        if record.url not in numbers:
+            raise UserError(f"{queries}: {codebase} holds no method with the url {record.url!r}")
+        asked.setdefault(numbers[record.url], []).append(" ".join(record.docstring_tokens) or _query(record))
+    if not asked:
+        raise UserError(f"{queries} holds no queries")
+    return methods, asked
+
+
 def _triplet(record: Record, with_code: Record | None, form: InputForm) -> Triplet | str:
     """Or the reason why there is none."""
     if record.language != "java":
         return "not Java"
     if with_code is None:
         return "code not in the codebase file"
-    owner = re.sub(r"\W", "", with_code.func_name.rpartition(".")[0].rpartition(".")[2]) or "_"
-    try:
-        declarations = (
-            LANGUAGES["Java"].parse(editor_source(f"class {owner} {{\n{with_code.text}\n}}")).declarations
-        )
-    except SourceError:
-        return "unreadable code"
-    method = next((each for each in declarations if each.kind in CALLABLE_KINDS), None)
-    if method is None:
+    if (method := _method(with_code)) is None:
         return "code holds no method"
-    query = first_sentence(comment_text(record.docstring)) or " ".join(record.docstring_tokens)
-    if problem := query_problem(query, method.source):
+    if problem := query_problem(query := _query(record), method.source):
         return problem
+    where = with_code.project, "javadoc", record.url or record.path, 0
+    return Triplet(*where, method.name, False, query, *_inputs(method, form))
+
+
+def _query(record: Record) -> str:
+    return first_sentence(comment_text(record.docstring)) or " ".join(record.docstring_tokens)
+
+
+def _method(record: Record) -> Declaration | None:
+    owner = re.sub(r"\W", "", record.func_name.rpartition(".")[0].rpartition(".")[2]) or "_"
+    try:
+        parsed = LANGUAGES["Java"].parse(editor_source(f"class {owner} {{\n{record.text}\n}}"))
+    except SourceError:
+        return None
+    return next((each for each in parsed.declarations if each.kind in CALLABLE_KINDS), None)
+
+
+def _inputs(method: Declaration, form: InputForm) -> tuple[str, PlainGraph]:
     code = declaration_text(replace(method, doc="", remark=""), form)
-    graph = PlainGraph.of(declaration_graph(method), MAX_NODES)
-    return Triplet(
-        with_code.project, "javadoc", record.url or record.path, 0, method.name, False, query, code, graph
-    )
+    return code, PlainGraph.of(declaration_graph(method), MAX_NODES)

@@ -1,0 +1,49 @@
+"""How good a first answer is: each query is put to an index that has read its files and has no vectors."""
+
+import argparse
+from pathlib import Path
+from statistics import fmean, median
+
+import numpy as np
+
+from concept_server.search import pipeline
+from concept_server.service import TextRequest
+from concept_server.workbench import Workbench
+from concept_training.labelled import DEPTH, LabelledQuery, Project, open_projects
+from quality import DEV_QUERIES
+
+PLAIN_ENGLISH = ("behaviour", "question", "ticket", "type", "short")
+
+
+def answers(bench: Workbench, query: LabelledQuery) -> tuple[float, float, int]:
+    """The score with no vectors, the score once the candidates asked for have theirs, and their number."""
+    ready, scores = np.zeros_like(bench.snapshot.live), []
+    while True:
+        cold = bench.snapshot.with_vectors_only_at(ready.copy())
+        found = pipeline.search(TextRequest.of(query.query, DEPTH), cold, bench.model)
+        scores.append(query.reciprocal_rank(found.results))
+        if not len(found.rows_to_embed):
+            return scores[0], scores[-1], int(ready.sum())
+        ready[found.rows_to_embed] = True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
+    parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    rows = []
+    for whole in open_projects(arguments.corpus, arguments.queries, arguments.model):
+        project = Project(whole.name, whole.bench, [q for q in whole.queries if q.kind in PLAIN_ENGLISH])
+        for query, final in zip(project.queries, project.reciprocal_ranks(), strict=True):
+            rows.append((*answers(project.bench, query), final))
+    at_once, settled, embedded, final = zip(*rows, strict=True)
+    print(f"| {len(rows)} queries | MRR@10 | Of the final score |\n|---|---|---|")
+    for name, scores in {"No vectors": at_once, "The best candidates'": settled, "All": final}.items():
+        print(f"| {name} | {fmean(scores):.3f} | {fmean(scores) / fmean(final):.0%} |")
+    print(f"\nA query had {median(embedded):.0f} candidates embedded, at the median.")
+
+
+if __name__ == "__main__":
+    main()
