@@ -11,7 +11,7 @@ import xxhash
 
 from concept_model.bundle import MANIFEST, Bundle, rankers_of
 from concept_model.errors import UserError
-from concept_training.checkpoint import open_model
+from concept_training.checkpoint import average, open_model
 from concept_training.config import Config
 from concept_training.data.prepare import Sources, gather, write
 from concept_training.data.triplet import Triplet, read_triplets
@@ -56,9 +56,7 @@ def adapt(tree: Path, queries: list[LabelledQuery], start: Bundle, out: Path, se
 
         before = scores(start)
         model = fit(_config(original.config, start), data, run, seconds=seconds).cpu()
-        # Going only half the way keeps most of what the model knew about other code and other wording.
-        learnt = model.state_dict()
-        model.load_state_dict({key: (old + learnt[key]) / 2 for key, old in original.state_dict().items()})
+        average(model, original)
         candidate.mkdir()
         after = scores(
             adapted := export(

@@ -69,6 +69,15 @@ def start_model(config: Config) -> CCGNN:
     return model
 
 
+def average(model: CCGNN, start: CCGNN) -> None:
+    """Going only half the way from `start` keeps most of what it knew about other code and other wording."""
+    learnt, known = model.state_dict(), start.state_dict()
+    if learnt.keys() != known.keys() or not _fits(start, model):
+        raise UserError("only a model and the one that it started from can be averaged")
+    model.load_state_dict({key: (old + learnt[key]) / 2 for key, old in known.items()})
+    model.history.append({"averaged": "with the model that it started from"})
+
+
 def save(model: CCGNN, optimiser: torch.optim.Optimizer | None, progress: object, folder: Path) -> None:
     tensors = dict(model.state_dict())
     for number, state in optimiser.state_dict()["state"].items() if optimiser else ():

@@ -45,7 +45,13 @@ def _parser() -> argparse.ArgumentParser:
         "--splits", type=Path, metavar="TSV", help="columns `name` and `split` (else random)"
     )
     prepare.add_argument("--seed", type=int, default=0, help="for the random split (0)")
-    prepare.add_argument("--max-files", type=int, default=8000, metavar="N", help="of each tree (8000)")
+    prepare.add_argument(
+        "--max-files",
+        type=int,
+        default=8000,
+        metavar="N",
+        help="of each tree, or all that have labels (8000)",
+    )
     prepare.add_argument("--paper-only", action="store_true", help="only methods with their Javadoc")
     files(prepare, "--queries", "NAME.jsonl: labelled queries to train on, for the tree NAME")
     files(prepare, "--check-queries", "NAME.jsonl: labelled queries to score after each epoch")
@@ -70,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--name", help="shown by `status` (the name of --out)")
     export.add_argument("--pooling", choices=("cls", "mean"), help="(what the model declares, else cls)")
     export.add_argument("--form", choices=("concept", "code"), help="(what it was trained on, else concept)")
+    export.add_argument("--average-with", metavar="MODEL", help="go half the way back to where the run began")
     export.add_argument("--no-graph", action="store_true", help="the CCGNN_nograph encoder alone")
     export.add_argument("--float32", action="store_true", help="do not quantise")
 

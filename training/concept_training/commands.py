@@ -76,10 +76,12 @@ def compare(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     with new_folder(arguments.out, arguments.overwrite, MANIFEST) as folder:
-        from concept_training.checkpoint import open_model
+        from concept_training.checkpoint import average, open_model
         from concept_training.export import export
 
         model = open_model(arguments.source)
+        if arguments.average_with:
+            average(model, open_model(arguments.average_with))
         changes = {"pooling": arguments.pooling, "input_form": arguments.form}
         if arguments.no_graph:
             model.graph, changes["fusion"] = None, "none"
