@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 import numpy as np
 
@@ -15,16 +15,15 @@ from quality import DEV_QUERIES
 PLAIN_ENGLISH = ("behaviour", "question", "ticket", "type", "short")
 
 
-def answers(bench: Workbench, query: LabelledQuery) -> tuple[float, float, int]:
-    """The score with no vectors, the score once the candidates asked for have theirs, and their number."""
+def answers(bench: Workbench, query: LabelledQuery) -> tuple[float, float]:
+    """The score with no vectors, and once the candidates that this answer asks for have theirs."""
     ready, scores = np.zeros_like(bench.snapshot.live), []
-    while True:
+    for _ in range(2):
         cold = bench.snapshot.with_vectors_only_at(ready.copy())
         found = pipeline.search(TextRequest.of(query.query, DEPTH), cold, bench.model)
         scores.append(query.reciprocal_rank(found.results))
-        if not len(found.rows_to_embed):
-            return scores[0], scores[-1], int(ready.sum())
         ready[found.rows_to_embed] = True
+    return scores[0], scores[1]
 
 
 def main() -> None:
@@ -38,11 +37,10 @@ def main() -> None:
         project = Project(whole.name, whole.bench, [q for q in whole.queries if q.kind in PLAIN_ENGLISH])
         for query, final in zip(project.queries, project.reciprocal_ranks(), strict=True):
             rows.append((*answers(project.bench, query), final))
-    at_once, settled, embedded, final = zip(*rows, strict=True)
+    at_once, settled, final = zip(*rows, strict=True)
     print(f"| {len(rows)} queries | MRR@10 | Of the final score |\n|---|---|---|")
     for name, scores in {"No vectors": at_once, "The best candidates'": settled, "All": final}.items():
         print(f"| {name} | {fmean(scores):.3f} | {fmean(scores) / fmean(final):.0%} |")
-    print(f"\nA query had {median(embedded):.0f} candidates embedded, at the median.")
 
 
 if __name__ == "__main__":

@@ -55,11 +55,13 @@ class Manifest(msgspec.Struct, frozen=True):
     checksums: dict[str, str]
     """XXH3-64 of each file in the bundle, by name."""
     graph: GraphSettings | None = None
+    joint_vectors: bool = True
+    """Whether the index holds what the graph network gives. If not, that serves training and scoring only."""
 
     @property
     def record_size(self) -> int:
-        """A declaration's bytes: its text vector and, with a graph network, its joint vector."""
-        return self.dimensions * (2 if self.graph else 1)
+        """A declaration's bytes in the index: its text vector, and perhaps its joint vector."""
+        return self.dimensions * (2 if self.graph and self.joint_vectors else 1)
 
 
 class _Version(msgspec.Struct):
@@ -99,9 +101,8 @@ class Bundle:
     def fingerprint(self) -> str:
         """Equal for bundles that give equal vectors, whatever their rankers."""
         checksums = [self.manifest.checksums.get(name) for name in (ENCODER, TOKENIZER, GRAPH_NETWORK)]
-        return xxhash.xxh3_64_hexdigest(
-            msgspec.json.encode([checksums, self.manifest.encoder, self.manifest.graph])
-        )
+        settings = self.manifest.encoder, self.manifest.graph if self.manifest.joint_vectors else None
+        return xxhash.xxh3_64_hexdigest(msgspec.json.encode([checksums, *settings]))
 
     def has(self, name: str) -> bool:
         return name in self.manifest.checksums

@@ -28,19 +28,19 @@ class Embedder:
     def embed(
         self, declarations: list[Declaration], graphs: list[ConceptGraph | None] | None = None
     ) -> np.ndarray:
-        """A caller that has the declarations' graphs already may pass them."""
+        """See `Manifest.record_size`. A caller that has the declarations' graphs already may pass them."""
         manifest = self._bundle.manifest
         texts = [declaration_text(d, manifest.encoder.input_form) for d in declarations]
-        if not manifest.graph:
-            return self.records(texts, [])
+        if not (manifest.graph and manifest.joint_vectors):
+            return to_int8(self.encoder.encode(texts))
         graphs = graphs or list(map(declaration_graph, declarations))
         return self.records(texts, [PlainGraph.of(graph, manifest.graph.max_nodes) for graph in graphs])
 
     def records(self, texts: list[str], graphs: list[PlainGraph]) -> np.ndarray:
-        """See `Manifest.record_size`. Without a graph, the joint vector is zero."""
+        """Each text's vector and its joint vector, which is zero without a graph or a graph network."""
         manifest = self._bundle.manifest
         vectors = self.encoder.encode(texts)
-        records = np.zeros((len(texts), manifest.record_size), np.int8)
+        records = np.zeros((len(texts), 2 * manifest.dimensions), np.int8)
         records[:, : manifest.dimensions] = to_int8(vectors)
         rows = [row for row, graph in enumerate(graphs) if graph.names]
         if rows and self.graph_network:

@@ -98,7 +98,12 @@ class Searcher(Service):
         return self.search(TextRequest.of(text, limit, detail=detail))
 
     def retrieve(self, text: str):
-        return retrieve(parse_query(text), self.scopes.snapshot(), self.model.embedder.encoder)
+        return retrieve(
+            parse_query(text),
+            self.scopes.snapshot(),
+            self.model.embedder.encoder,
+            self.model.rankers.word_table,
+        )
 
 
 def indexed(*roots: Path, **settings: Any) -> Searcher:

@@ -58,11 +58,11 @@ def adapt(tree: Path, queries: list[LabelledQuery], start: Bundle, out: Path, se
         model = fit(_config(original.config, start), data, run, seconds=seconds).cpu()
         average(model, original)
         candidate.mkdir()
-        after = scores(
-            adapted := export(
-                model, candidate, f"{start.manifest.name}+{tree.resolve().name}", rankers_of(start)
-            )
+        name = f"{start.manifest.name}+{tree.resolve().name}"
+        adapted = export(
+            model, candidate, name, rankers_of(start), joint_vectors=start.manifest.joint_vectors
         )
+        after = scores(adapted)
 
         print(f"{'Held back':<40}{'before':>8}{'after':>8}")
         for name in before:

@@ -78,6 +78,9 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--form", choices=("concept", "code"), help="(what it was trained on, else concept)")
     export.add_argument("--average-with", metavar="MODEL", help="go half the way back to where the run began")
     export.add_argument("--no-graph", action="store_true", help="the CCGNN_nograph encoder alone")
+    export.add_argument(
+        "--no-joint-vectors", action="store_true", help="keep the graph network, but index without it"
+    )
     export.add_argument("--float32", action="store_true", help="do not quantise")
 
     words = command("fit-words", "fit a bundle's word table, in place; then fit its rankers again")

@@ -87,7 +87,9 @@ def export(arguments: Namespace) -> None:
             model.graph, changes["fusion"] = None, "none"
         model.config = model.config.changed(**{name: value for name, value in changes.items() if value})
         name = arguments.name or arguments.out.resolve().name
-        bundle = export(model, folder, name, _general_rankers(), int8=not arguments.float32)
+        bundle = export(
+            model, folder, name, _general_rankers(), not arguments.float32, not arguments.no_joint_vectors
+        )
         size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
     agreement = bundle.manifest.provenance["lowest cosine with torch"]
     print(f"Wrote {arguments.out}: {size:.1f} MB, lowest cosine with torch {agreement}")

@@ -23,7 +23,14 @@ from concept_training.vocabulary import prune_vocabulary
 _OPSET = 18
 
 
-def export(model: CCGNN, out: Path, name: str, rankers: dict[str, bytes], int8: bool = True) -> Bundle:
+def export(
+    model: CCGNN,
+    out: Path,
+    name: str,
+    rankers: dict[str, bytes],
+    int8: bool = True,
+    joint_vectors: bool = True,
+) -> Bundle:
     """Writes into the empty folder `out`. `model` is pruned, and loses what a bundle cannot hold."""
     model = model.cpu().eval()
     model.conditioning = None  # the index embeds text without its graph: CCGNN_nograph
@@ -54,7 +61,9 @@ def export(model: CCGNN, out: Path, name: str, rankers: dict[str, bytes], int8: 
     graph = model.config.graph if model.graph else None
     provenance: dict[str, object] = {"history": model.history, "weights": "int8" if int8 else "float32"}
     dimensions = model.encoder.config.hidden_size
-    manifest = Manifest(bundle.FORMAT, name, dimensions, model.config.encoder, provenance, {}, graph)
+    manifest = Manifest(
+        bundle.FORMAT, name, dimensions, model.config.encoder, provenance, {}, graph, joint_vectors
+    )
     agreement = check_against_torch(model, Bundle.seal(out, manifest))
     provenance["lowest cosine with torch"] = round(agreement, 4)
     return Bundle.seal(out, manifest)

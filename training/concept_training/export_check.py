@@ -39,11 +39,12 @@ def check_against_torch(model: CCGNN, bundle: Bundle) -> float:
     declarations = LANGUAGES["Java"].parse(_SAMPLE).declarations
     size = bundle.manifest.dimensions
     cosines = []
-    for declaration, record in zip(
-        declarations, embedder.embed(declarations).astype(np.float32), strict=True
+    texts = [declaration_text(each, config.input_form) for each in declarations]
+    plain = [PlainGraph.of(declaration_graph(each), config.graph.max_nodes) for each in declarations]
+    for text, graph, record in zip(
+        texts, plain, embedder.records(texts, plain).astype(np.float32), strict=True
     ):
-        ids = model.tokenizer.encode(declaration_text(declaration, config.input_form)).ids
-        graph = PlainGraph.of(declaration_graph(declaration), config.graph.max_nodes)
+        ids = model.tokenizer.encode(text).ids
         table = GraphTable.of([graph], embedder.encoder.word_ids, config.input_form, config.graph)
         graphs = {name: torch.from_numpy(array) for name, array in table.batch(np.array([0])).items()}
         expected = model.codes(torch.tensor([cut(ids, config.max_declaration_tokens)]), graphs)

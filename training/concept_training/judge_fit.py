@@ -24,9 +24,9 @@ def fit_judge(examples: Sequence[Example], ranker: RankerWeights, seed: int = 0)
     columns = [examples[0].signals.index(name) for name in scorer.signals]
     known, answered = [], []
     for example in examples:
-        scores = scorer.scores_of(inputs := example.inputs[:, columns])
+        scores = scorer.scores_of(example.inputs[:, columns])
         if example.kind == STRAY or example.relevant[np.argsort(-scores)[:_ANSWERED_WITHIN]].any():
-            known.append(evidence(scorer.signals, inputs, scores))
+            known.append(evidence(example.signals, example.inputs, scores))
             answered.append(example.kind != STRAY)
     if min(sum(answered), len(answered) - sum(answered)) < _MIN_EXAMPLES:
         return None

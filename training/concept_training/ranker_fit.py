@@ -19,6 +19,8 @@ _MIN_QUERIES = 20
 _NETWORKS, _UNITS = 8, 16
 _STEPS, _BATCH = 1500, 32
 _ABOUT = 4
+_OF_ONE_ENCODER = "vector.cosine"
+"""It is not standardised. A ranker that does without it suits any encoder."""
 
 
 def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0) -> RankerWeights:
@@ -28,7 +30,9 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
         raise UserError(
             f"only {len(examples)} queries have an answer among their candidates; check the labels"
         )
-    columns = [i for i, name in enumerate(examples[0].signals) if not name.startswith(tuple(without))]
+    columns = [
+        i for i, name in enumerate(examples[0].signals) if not name.startswith((*without, _OF_ONE_ENCODER))
+    ]
     inputs = [torch.from_numpy(example.inputs[:, columns]) for example in examples]
     everything = torch.cat(inputs)
     # A rare signal has a tiny deviation, and dividing by that would let a few queries decide its weight.

@@ -121,8 +121,19 @@ class Collection:
 
     def hurry(self, snapshot: Snapshot, rows: np.ndarray) -> None:
         """Has those of the sorted `rows` that are stored here embedded before all others."""
+        self._urgent.extend(self._stored(snapshot, rows))
+
+    def embed_now(self, snapshot: Snapshot, rows: np.ndarray) -> None:
+        """The same for a few rows, on the caller's thread: a worker's turn would come too late."""
+        for view, own in self._stored(snapshot, rows):
+            if len(own := view.fill(own, self._store.get(view.keys(own)))):
+                self._store.put(records := embedding.work_for(self._bundle, view, own)())
+                view.fill_for_good(own, records)
+                self._has_new_vectors = True
+
+    def _stored(self, snapshot: Snapshot, rows: np.ndarray) -> list[Rows]:
         stored = {view.segment for view in self.views}
-        self._urgent.extend((view, own) for view, own in snapshot.by_view(rows) if view.segment in stored)
+        return [(view, own) for view, own in snapshot.by_view(rows) if view.segment in stored]
 
     def fail(self, message: str) -> None:
         """Gives up its jobs, which the caller must not finish."""

@@ -24,7 +24,7 @@ from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import UNLIKELY
 
-_WORTH_THE_ENCODER = 32
+_WORTH_THE_ENCODER, _SURE = 24, 0.95
 _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 
 
@@ -65,12 +65,18 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
         return Findings(snapshot, [], found.rows, is_embedded, found.note, doubt_without_results(found.text))
     scoring = Scoring(found, model.rankers)
     # Without cheap vectors, the order says too little about which candidates matter.
-    telling = np.sort(scoring.best(_WORTH_THE_ENCODER if found.words else len(found.rows))[0])
+    telling = np.sort(scoring.best(_worth_the_encoder(found, scoring) if found.words else len(found.rows))[0])
     waiting = found.rows[telling[~found.embedded[telling]]]
     doubt = "" if leads.are_all else doubt_about(found, scoring, model.rankers.main.judge)
     return Findings(
         snapshot, _explained(found, scoring, request, model), waiting, is_embedded, found.note, doubt
     )
+
+
+def _worth_the_encoder(found: Retrieval, scoring: Scoring) -> int:
+    """A name, a sure link or a first word that is being typed gains nothing from a wait."""
+    is_sure = scoring.best(1)[1][0] > _SURE
+    return 0 if is_sure or " " not in found.text else _WORTH_THE_ENCODER
 
 
 def spell_out(

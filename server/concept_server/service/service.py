@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from concept_server.indexing.embedding import embedder_for
 from concept_server.indexing.jobs import Stage
 from concept_server.indexing.report import Report
 from concept_server.search import pipeline
-from concept_server.search.pipeline import Model
+from concept_server.search.pipeline import Findings, Model
 from concept_server.search.query import Scope
 from concept_server.search.rank.ranker import Rankers
 from concept_server.search.requests import Request, TextRequest
@@ -119,6 +119,8 @@ class Service:
             # Before the snapshot, so that an answer never claims more than it has seen.
             has_read, report = all(each.has_read for each in collections), self.scopes.report(request.scope)
             found = pipeline.search(request, self.scopes.snapshot(request.scope), self.model)
+            if is_cheap and has_read and len(found.rows_to_embed):
+                found = self._with_its_best_embedded(request, found, collections)
             for each in collections if len(found.rows_to_embed) else []:
                 each.hurry(found.snapshot, found.rows_to_embed)
                 self._scheduler.wake()
@@ -192,6 +194,15 @@ class Service:
     def discard(self, file: Path) -> None:
         self._workspace.buffers.discard(file)
         self._workspace.open_files -= {file}
+
+    def _with_its_best_embedded(
+        self, request: Request, found: Findings, collections: list[Collection]
+    ) -> Findings:
+        for each in collections:
+            each.embed_now(found.snapshot, found.rows_to_embed)
+        better = pipeline.search(request, found.snapshot, self.model)
+        # Others have now moved up among the best. Embedding those too gains little.
+        return replace(better, rows_to_embed=better.rows_to_embed[:0])
 
     def _build_vectors(self, collections: list[Collection], wait: Wait, seconds: float) -> None:
         stages = {}

@@ -41,8 +41,8 @@ _ACCOUNTS: dict[int, str] = {
     _CALLS: r"calls\.(best_callee|callees_found)",
     _CALLED_BY: r"calls\.(best_caller|callers_found)",
     _GRAPH: r"graph\.gain",
-    _FILE: r"file\.(words|share|best_|parent_)|words\.best_in_file",
-    _MEANING: r"vector\.(cosine|closeness|behind_best|rank)|words\.(?!count|best_in_file)",
+    _FILE: r"file\.(words|share|best_|parent_)|words\.(best|anywhere)_in_file",
+    _MEANING: r"vector\.(closeness|behind_best|rank)|words\.(?!count|missing_word|\w+_in_file|\w+_callees)",
 }
 _OF_CALLS: dict[int, ReasonKind] = {_CALLS: "calls", _CALLED_BY: "calledBy"}
 _KIND_OF_FIELD: tuple[ReasonKind, ...] = (

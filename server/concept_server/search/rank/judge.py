@@ -14,7 +14,14 @@ from concept_server.store import terms
 
 NO_GOOD_MATCH = "no good match"
 _LEADING = 5
-_OF_THE_QUERY = ("length", "one_token", "unknown_words", "embedded_share", "declarations", "punctuation")
+_OF_THE_QUERY = (
+    "query.length",
+    "query.one_token",
+    "query.unknown_words",
+    "query.embedded_share",
+    "query.declarations",
+    "query.punctuation",
+)
 _OF_RESULTS = (
     "vector.present", "vector.cosine", "vector.closeness",
     "words.cosine", "words.in_heading", "words.in_a_block", "words.name_explained",
@@ -31,7 +38,7 @@ def evidence(signals: list[str], inputs: np.ndarray, scores: np.ndarray) -> dict
         dict(zip(signals, each.tolist(), strict=True)) for each in (leading[0], leading.max(0))
     )
     return {
-        **{f"query.{name}": first[f"query.{name}"] for name in _OF_THE_QUERY},
+        **{name: first[name] for name in _OF_THE_QUERY},
         **{f"first.{name}": first[name] for name in _OF_RESULTS if name in first},
         **{f"leading.{name}": greatest[name] for name in _OF_RESULTS if name in first},
         "first.belief": float(1 / np.exp(scores - scores.max()).sum()),
@@ -49,7 +56,8 @@ def doubt_about(found: Retrieval, scoring: Scoring, judge: Ranker | None) -> str
         return "" if _occurs(name, found) else doubt_without_results(name)
     if judge is None:
         return ""
-    known = evidence(scoring.signals, scoring.inputs, scoring.scores)
+    read = [name for name in (*_OF_THE_QUERY, *_OF_RESULTS) if name in scoring.known]
+    known = evidence(read, table(scoring.known, read, len(found.rows)), scoring.scores)
     return NO_GOOD_MATCH * bool(judge.scores_of(table(known, judge.signals, 1))[0] < 0)
 
 

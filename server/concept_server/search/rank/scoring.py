@@ -28,7 +28,8 @@ class Scoring:
         self._of_library = self._own.plus(rankers.for_libraries) if found.snapshot.has_libraries else None
         self._in_library = found.snapshot.in_library[found.rows]
         self.signals = (self._of_library or self._own).signals
-        self.inputs = table(signals(found), self.signals, len(found.rows))
+        self.known = signals(found)
+        self.inputs = table(self.known, self.signals, len(found.rows))
         # Rounding keeps equal candidates tied, whatever order they were summed in.
         self._unspread = self._scores_of(self.inputs, self._in_library).astype(np.float64).round(3)
         self._penalties = crowding_penalties(found, self._unspread)

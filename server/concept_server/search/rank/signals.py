@@ -22,6 +22,15 @@ Signals = dict[str, np.ndarray | float]
 
 _QUESTION = re.compile(r"(?:how|where|what|when|which|who|why)\b", re.IGNORECASE)
 _PREDICATE = re.compile(r"(?:is|are|does|do|has|have|can|should|was|did|check|whether)\b", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"(?:\w+(?:\([^()]*\))?!?: |(?i:fix|don.?t|avoid|prevent|allow|support|use|improve)\w* |Add |Remove )"
+)
+_SENTENCE_END = re.compile(r"[.!?](?: |$)")
+_SMALL_WORD = re.compile(r"\b(?:an?|the|to|from|when|if|into|with)\b")
+_ASKS_FOR_A_TYPE = re.compile(
+    r"\b(?:class|component|interface|enum|type|model|screen|dialog|panel)\b|^\S+(?: \S+)? (?:that|which|for) "
+)
+_ASKS_FOR_A_VALUE = re.compile(r"\b(?:constant|default|maximum|minimum|limit|how (?:many|long|much))\b")
 _BEFORE_A_MESSAGE = re.compile(r'^.{0,200}(?:Exception|Error): |^"')
 _LONG_CONSTRUCTOR = 15
 _MANY_DECLARATIONS = 30_000
@@ -58,6 +67,11 @@ def _query(found: Retrieval) -> Signals:
         "one_token": " " not in text,
         "question": bool(_QUESTION.match(text)),
         "predicate": bool(_PREDICATE.match(text)),
+        "change": bool(_CHANGE.match(text)),
+        "sentences": np.log1p(len(_SENTENCE_END.findall(text))),
+        "small_words": np.log1p(len(_SMALL_WORD.findall(text))),
+        "asks_for_a_type": bool(_ASKS_FOR_A_TYPE.search(text)),
+        "asks_for_a_value": bool(_ASKS_FOR_A_VALUE.search(text)),
         "capitals": text != text.lower(),
         "punctuation": bool(re.search(r"[:=\[\]()\d/\"]", text)),
         "unknown_words": float(idf @ unknown / idf.sum()),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from concept_server.search.retrieve.candidates import Retrieval
+from concept_server.search.retrieve.keywords import weights_at
 from concept_server.search.retrieve.word_match import WordMatch
 from concept_server.store.postings import run_starts
 
@@ -39,11 +40,23 @@ def word_signals(found: Retrieval, match: WordMatch) -> dict[str, np.ndarray | f
     explained, cosines = alike.max(axis=0), match.cosines
     block = _greatest(shares @ np.maximum(in_blocks, heading[:, half_owners]), half_owners, count)
     block = np.maximum(block, shares @ heading)
-    same_file = found.calls.same_file
+    same_file, keywords = found.calls.same_file, found.keywords
+    bm25 = weights_at(keywords.word_hits, found.rows) @ shares
+    in_file = _greatest_among(anywhere, same_file)
+    overall = 2 * cosines + shares @ anywhere + found.closeness / 6
     return {
         "cosine": 5 * cosines,
         "behind_best": 5 * (cosines.max() - cosines),
         "best_in_file": 5 * (same_file * cosines).max(axis=1),
+        "anywhere_in_file": shares @ in_file,
+        "anywhere_with_callees": shares
+        @ _greatest_among(anywhere, found.calls.calls | np.eye(count, dtype=bool)),
+        "behind_best_in_file": (same_file * overall).max(axis=1) - overall,
+        "bm25": 2 * bm25,
+        "bm25_behind_best": 2 * (bm25.max() - bm25),
+        "main_word_in_name": name[shares.argmax()],
+        "first_word_in_name": name[0],
+        "missing_word": ((1 - anywhere) * (shares / shares.max())[:, None]).max(axis=0),
         "in_name": shares @ name,
         "in_heading": shares @ heading,
         "anywhere": shares @ anywhere,
@@ -58,6 +71,12 @@ def word_signals(found: Retrieval, match: WordMatch) -> dict[str, np.ndarray | f
         "owner_explained": mean(explained, match.in_part(_OWNER)),
         "count": np.log1p(match.words.counts),
     }
+
+
+def _greatest_among(values: np.ndarray, related: np.ndarray) -> np.ndarray:
+    """For each candidate, the greatest value of those that it is related to."""
+    own, others = np.nonzero(related)
+    return _greatest(values[:, others], own, len(related))
 
 
 def _half_blocks(owners: np.ndarray, in_body: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -123,3 +123,15 @@ def fields_at(hits: list[Hits], rows: np.ndarray) -> np.ndarray:
             present = each.rows.take(places, mode="clip") == rows
             table[:, column] = (each.fields.take(places, mode="clip") + np.uint16(256)) * present
     return table
+
+
+def weights_at(hits: list[Hits], rows: np.ndarray) -> np.ndarray:
+    """For each of `rows` and each term: its saturated frequency, from 0 to 1."""
+    table = np.zeros((len(rows), len(hits)), np.float32)
+    for column, each in enumerate(hits):
+        if len(each.rows):
+            places = each.rows.searchsorted(rows)
+            table[:, column] = each.weights.take(places, mode="clip") * (
+                each.rows.take(places, mode="clip") == rows
+            )
+    return table / 255
