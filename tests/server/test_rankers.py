@@ -6,10 +6,10 @@ import pytest
 from archives import DELETE, TOOLS, jar
 from workspaces import REDIRECTS, indexed
 
-from concept_model.bundle import BUNDLED, LIBRARY_RANKER, MANIFEST, RANKER, Bundle
+from concept_model.bundle import BUNDLED, LIBRARY_RANKER, RANKER, Bundle
 from concept_model.errors import UserError
 
-RELEASED = Path(__file__).parents[1] / "model/released/0.2.0"
+RELEASED = Path(__file__).parents[1] / "model/released/0.2.0/bundle"
 
 
 @pytest.fixture
@@ -23,15 +23,13 @@ def with_ranker(model: Path, name: str, signal: str, weight: float) -> str:
     return str(Bundle.seal(model, Bundle.open(model).manifest).folder)
 
 
-def test_a_released_bundle_gives_the_answers_that_it_gave(shop: Path, model: Path, tmp_path: Path) -> None:
-    """Its manifest names the same weights, and no ranker for libraries."""
-    shutil.copy(RELEASED / MANIFEST, model)
-    (model / LIBRARY_RANKER).unlink()
-    libraries = (str(jar(tmp_path / "tools.jar", TOOLS)),)
-    released, bundled = (
-        indexed(shop, libraries=libraries, model=each).ask(DELETE) for each in (str(model), "")
-    )
-    assert released.results == bundled.results and released.results[0].name == "removeTree"
+def test_a_released_bundle_gives_the_answers_that_it_gave(shop: Path, tmp_path: Path) -> None:
+    """Release 0.2.0 exported it and gave these scores. It has joint vectors, and no word table."""
+    results = indexed(shop, model=str(RELEASED)).ask("customer price", 3).results
+    expected = {"sendEmail": 0.3955, "Invoice": 0.2563, "priceWithTax": 0.2221}
+    assert {each.name: each.score for each in results} == pytest.approx(expected, abs=0.03)
+    with_library = indexed(shop, libraries=(str(jar(tmp_path / "tools.jar", TOOLS)),), model=str(RELEASED))
+    assert with_library.ask("removeTree").results[0].origin.library
 
 
 def test_a_bundles_own_ranker_for_libraries_is_used(shop: Path, model: Path, tmp_path: Path) -> None:

@@ -122,5 +122,5 @@ def _partly_embedded(bench: Workbench, labelled: LabelledQuery, random: np.rando
     ready = (random.random(snapshot.file_count) < share)[snapshot.columns["file"]]
     if random.random() < 0.5:
         found = bench.retrieve(labelled.query, snapshot.with_vectors_only_at(ready))
-        ready[found.rows[best(found.blend, int(random.integers(30, 90)), found.rows)]] = True
+        ready[found.rows[best(found.blend, int(random.integers(15, 60)), found.rows)]] = True
     return snapshot.with_vectors_only_at(ready)
