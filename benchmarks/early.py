@@ -6,8 +6,6 @@ from statistics import fmean
 
 import numpy as np
 
-from concept_server.search import pipeline
-from concept_server.service import TextRequest
 from concept_server.workbench import Workbench
 from concept_training.labelled import DEPTH, LabelledQuery, Project, open_projects
 from quality import DEV_QUERIES
@@ -20,7 +18,7 @@ def answers(bench: Workbench, query: LabelledQuery) -> tuple[float, float]:
     ready, scores = np.zeros_like(bench.snapshot.live), []
     for _ in range(2):
         cold = bench.snapshot.with_vectors_only_at(ready.copy())
-        found = pipeline.search(TextRequest.of(query.query, DEPTH), cold, bench.model)
+        found = bench.findings(query.query, DEPTH, cold)
         scores.append(query.reciprocal_rank(found.results))
         ready[found.rows_to_embed] = True
     return scores[0], scores[1]

@@ -89,7 +89,10 @@ class Workbench(Service):
         return describe(found.snapshot, found.rows[chosen], beliefs)
 
     def results(self, query: str, limit: int = 10, snapshot: Snapshot | None = None) -> list[Result]:
-        return pipeline.search(TextRequest.of(query, limit), snapshot or self.snapshot, self.model).results
+        return self.findings(query, limit, snapshot).results
+
+    def findings(self, query: str, limit: int = 10, snapshot: Snapshot | None = None) -> pipeline.Findings:
+        return pipeline.search(TextRequest.of(query, limit), snapshot or self.snapshot, self.model)
 
 
 def in_workers(

@@ -13,7 +13,7 @@ from concept_server.search.rank.word_signals import _greatest
 from concept_server.service import FOR_ENOUGH_VECTORS, TextRequest
 from concept_server.store import row_words, terms
 
-SYNONYMS = "mail a message to the client"
+SYNONYMS = "mail the buyer"
 STEPS = "".join(
     f"        total += {a}{b}Counter.advance();\n"
     for a in ("north", "south", "east", "west", "inner", "outer", "upper", "lower")

@@ -157,10 +157,12 @@ def test_status_before_and_after_indexing(cli: Cli, shop: Path) -> None:
 def test_a_large_cold_workspace_is_answered_before_it_is_embedded(
     cli: Cli, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(commands, "FOR_ENOUGH_VECTORS", replace(commands.FOR_ENOUGH_VECTORS, vectors=1))
+    impatient = replace(commands.FOR_ENOUGH_VECTORS, vectors=1, vectors_beside_cheap_ones=1)
+    monkeypatch.setattr(commands, "FOR_ENOUGH_VECTORS", impatient)
+    assert "concept-search index" in cli("similar", f"{FETCHER}:8")[2]
     _, out, err = cli("search", REDIRECTS, "--json")
     assert (json.loads(out)["results"][0]["name"], json.loads(out)["complete"]) == ("follow", False)
-    assert "concept-search index" in err
+    assert err == ""
     assert json.loads(cli("search", REDIRECTS, "--json", "--wait")[1])["complete"]
 
 

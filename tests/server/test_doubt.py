@@ -20,7 +20,7 @@ def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
         REDIRECTS,
         "add sales tax to a price",
         "priceWithTax",
-        "priceWithTxa",
+        "sendEmial",
         "priceWi",
         "PWT",
         "Archive.verify",

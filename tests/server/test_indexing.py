@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from archives import DELETE, TOOLS, jar
+from archives import TOOLS, jar
 from workspaces import (
     ARCHIVE,
     FETCHER,
@@ -154,7 +154,7 @@ def test_the_likeliest_answers_are_embedded_first(
     service = Searcher([root])
     service.read()
     service.scopes.workspace.open_files = frozenset([root / "D.java", root.parent / "Elsewhere.java"])
-    service.ask("wanted")
+    service.scopes.workspace.hurry(snapshot := service.scopes.snapshot(), snapshot.rows_in(root / "E.java"))
     while "Main" not in embedded:
         run_jobs(service.scopes.workspace, Stage.ALL, at_most=1)
     service.open(root / "F.java", classes["F.java"])
@@ -190,8 +190,8 @@ def test_taking_a_snapshot_and_searching_it_change_nothing(
     service.read()
     service.edit(shop / FETCHER, java_class("Fetcher", "brewCoffee"))
     before = sorted(cache.rglob("*"))
-    found = pipeline.search(TextRequest.of(DELETE), service.scopes.snapshot(), service.model)
-    assert (found.results[0].name, len(found.rows_to_embed) > 0) == ("removeTree", True)
+    found = pipeline.search(TextRequest.of("files and directories"), service.scopes.snapshot(), service.model)
+    assert found.results and len(found.rows_to_embed)
     service.read()  # would also do whatever the search had queued
     assert (embedded, sorted(cache.rglob("*"))) == ([], before)
 

@@ -2,7 +2,6 @@
 
 import os
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,6 @@ from concept_model.source import SourceError
 from concept_server.files import archive
 from concept_server.indexing.jobs import Stage
 from concept_server.indexing.traits import hidden_from_users, library_file_traits
-from concept_server.service import FOR_ENOUGH_VECTORS, TextRequest
 from concept_server.service.status import omissions
 from concept_server.settings import Settings
 from concept_server.store import upkeep
@@ -90,7 +88,8 @@ def test_a_library_is_indexed_once_for_all_workspaces(
 
 def test_the_public_api_is_embedded_and_ranked_first(tmp_path: Path, embedded: list[str]) -> None:
     service = Searcher([], Settings(libraries=(str(jar(tmp_path / "all.zip", TOOLS | JDK)),)))
-    service.search(TextRequest.of("lines kind:field"), replace(FOR_ENOUGH_VECTORS, vectors=1))
+    service.read()
+    run_jobs(service.scopes.given, Stage.API)
     assert sorted(embedded) == ["Disk", "Lines", "removeTree", "sortLines"]
     found = refreshed(service).ask("kind:method sort the lines of a text").results
     assert [result.path for result in found[:2]] == list(JDK)[1:]

@@ -71,10 +71,12 @@ async def test_the_very_next_call_sees_a_change(shop: Path) -> None:
         assert "brewCoffee" not in await call(client, "search", query="brew coffee")
 
 
-async def test_a_cold_index_answers_and_says_so(shop: Path) -> None:
+async def test_a_cold_index_answers_and_says_so_if_that_matters(shop: Path) -> None:
     async with agent(shop, NEVER_EMBEDS) as client:
         text = await call(client, "search", query=REDIRECTS)
-    assert text.startswith(FETCHER) and "Still indexing (building vectors)" in text
+        alike = await call(client, "similar", path=FETCHER, line=8)
+    assert text.startswith(FETCHER) and "Still indexing" not in text
+    assert "Still indexing (building vectors)" in alike
 
 
 @pytest.mark.parametrize("stage", ["BYTES", "ROWS"], ids=["reading", "embedding"])

@@ -4,12 +4,10 @@ from pathlib import Path
 
 import pytest
 from archives import DELETE, TOOLS, jar
-from workspaces import REDIRECTS, indexed
+from workspaces import REDIRECTS, RELEASED_BUNDLE, indexed
 
 from concept_model.bundle import BUNDLED, LIBRARY_RANKER, RANKER, Bundle
 from concept_model.errors import UserError
-
-RELEASED = Path(__file__).parents[1] / "model/released/0.2.0/bundle"
 
 
 @pytest.fixture
@@ -25,10 +23,12 @@ def with_ranker(model: Path, name: str, signal: str, weight: float) -> str:
 
 def test_a_released_bundle_gives_the_answers_that_it_gave(shop: Path, tmp_path: Path) -> None:
     """Release 0.2.0 exported it and gave these scores. It has joint vectors, and no word table."""
-    results = indexed(shop, model=str(RELEASED)).ask("customer price", 3).results
+    results = indexed(shop, model=str(RELEASED_BUNDLE)).ask("customer price", 3).results
     expected = {"sendEmail": 0.3955, "Invoice": 0.2563, "priceWithTax": 0.2221}
     assert {each.name: each.score for each in results} == pytest.approx(expected, abs=0.03)
-    with_library = indexed(shop, libraries=(str(jar(tmp_path / "tools.jar", TOOLS)),), model=str(RELEASED))
+    with_library = indexed(
+        shop, libraries=(str(jar(tmp_path / "tools.jar", TOOLS)),), model=str(RELEASED_BUNDLE)
+    )
     assert with_library.ask("removeTree").results[0].origin.library
 
 

@@ -48,7 +48,7 @@ def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
             "verify",
             Reason("message", "does not match after"),
         ),
-        ("zip up documents", "compress", Reason("meaning")),
+        ("zip up documents", "compress", Reason("meaning", "compress")),
     ],
 )
 def test_each_kind_of_evidence_is_named(service: Searcher, query: str, name: str, reason: Reason) -> None:

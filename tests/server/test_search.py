@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workspaces import ARCHIVE, FETCHER, REDIRECTS, SHOP, Searcher, indexed, names, write
+from workspaces import ARCHIVE, FETCHER, REDIRECTS, RELEASED_BUNDLE, SHOP, Searcher, indexed, names, write
 
 from concept_model.java import JAVA
 from concept_server.indexing.traits import file_traits
@@ -13,6 +13,7 @@ from concept_server.search import pipeline
 from concept_server.search.query import QueryError
 from concept_server.search.requests import MAX_RESULTS
 from concept_server.service import FOR_ENOUGH_VECTORS, TextRequest
+from concept_server.settings import Settings
 from concept_server.store.traits import Trait
 
 MONEY = """class Money {
@@ -117,13 +118,13 @@ def test_a_half_embedded_index_ranks_with_real_numbers(tmp_path) -> None:
     found = pipeline.search(TextRequest.of(REDIRECTS), half, service.model)
     assert (found.results[0].name, found.has_every_vector) == ("follow", False)
     assert all(0 <= result.score <= 1 for result in found.results)
-    assert len(found.rows_to_embed) and found.rows_to_embed.min() >= 5
+    assert pipeline.search(TextRequest.of("files and prices"), half, service.model).rows_to_embed.min() >= 5
 
 
-def test_with_too_many_vectors_to_wait_for_the_candidates_get_theirs(tmp_path, embedded) -> None:
-    service = Searcher([write(tmp_path, SHOP)])
+def test_without_a_word_table_the_candidates_get_their_vectors_first(tmp_path, embedded) -> None:
+    service = Searcher([write(tmp_path, SHOP)], Settings(model=str(RELEASED_BUNDLE)))
     answer = service.search(TextRequest.of(REDIRECTS), replace(FOR_ENOUGH_VECTORS, vectors=1))
-    assert (answer.results[0].name, answer.complete) == ("follow", False)
+    assert (answer.results[0].name, answer.complete, answer.is_early) == ("follow", False, True)
     assert "follow" in embedded and "priceWithTax" not in embedded
 
 

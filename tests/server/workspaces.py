@@ -19,6 +19,7 @@ from concept_server.settings import Settings
 TIMEOUT = 120
 MAIN = "import sys; from concept_server.cli.main import main; sys.exit(main())"
 COMMAND = [sys.executable, "-c", MAIN]
+RELEASED_BUNDLE = Path(__file__).parents[1] / "model/released/0.2.0/bundle"
 
 REDIRECTS = "give up after too many redirects"
 FETCHER = "src/main/java/shop/net/Fetcher.java"

@@ -24,7 +24,7 @@ from concept_server.search.similar.lookalikes import find_lookalikes, most_alike
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import UNLIKELY
 
-_WORTH_THE_ENCODER, _SURE = 24, 0.95
+_WORTH_THE_ENCODER = 24
 _RESULTS_SPELT_OUT = {"quick": 0, "concrete": 3, "full": 20}
 
 
@@ -64,8 +64,7 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     if not len(found.rows):
         return Findings(snapshot, [], found.rows, is_embedded, found.note, doubt_without_results(found.text))
     scoring = Scoring(found, model.rankers)
-    # Without cheap vectors, the order says too little about which candidates matter.
-    telling = np.sort(scoring.best(_worth_the_encoder(found, scoring) if found.words else len(found.rows))[0])
+    telling = np.sort(scoring.best(_worth_the_encoder(found))[0])
     waiting = found.rows[telling[~found.embedded[telling]]]
     doubt = "" if leads.are_all else doubt_about(found, scoring, model.rankers.main.judge)
     return Findings(
@@ -73,10 +72,11 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     )
 
 
-def _worth_the_encoder(found: Retrieval, scoring: Scoring) -> int:
-    """A name, a sure link or a first word that is being typed gains nothing from a wait."""
-    is_sure = scoring.best(1)[1][0] > _SURE
-    return 0 if is_sure or " " not in found.text else _WORTH_THE_ENCODER
+def _worth_the_encoder(found: Retrieval) -> int:
+    """How many of the best candidates need their vectors. A name or pasted text gains nothing from them."""
+    if not found.words:  # the order then says too little about which ones matter
+        return len(found.rows)
+    return 0 if found.is_linked or " " not in found.text else _WORTH_THE_ENCODER
 
 
 def spell_out(

@@ -200,6 +200,7 @@ class Service:
     ) -> Findings:
         for each in collections:
             each.embed_now(found.snapshot, found.rows_to_embed)
+        self._scheduler.wake()
         better = pipeline.search(request, found.snapshot, self.model)
         # Others have now moved up among the best. Embedding those too gains little.
         return replace(better, rows_to_embed=better.rows_to_embed[:0])

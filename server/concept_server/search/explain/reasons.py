@@ -32,17 +32,18 @@ _SMALL_WORDS = frozenset(
 _RESULTS_WITH_CALLS = 3  # resolving a call means parsing its method, which is slow beside the rest
 
 # Where a signal's contribution is booked: with a field of the keyword index, or with one of these.
-_ANY_FIELD, _MESSAGE, _CALLS, _CALLED_BY, _GRAPH, _FILE, _MEANING = range(len(Field), len(Field) + 7)
+_ANY_FIELD, _MESSAGE, _CALLS, _CALLED_BY, _GRAPH, _FILE, _WORDS, _MEANING = range(len(Field), len(Field) + 8)
 _ACCOUNTS: dict[int, str] = {
     **{field: rf"keywords\.in_{field.name.lower()}" for field in Field},
     Field.NAME: r"name\.|keywords\.(\w*in_name|name_explained)",
     _ANY_FIELD: r"keywords\.(bm25|(words_)?anywhere|non_latin|rarest|in_title|in_heading|beyond_container)",
     _MESSAGE: r"message\.",
-    _CALLS: r"calls\.(best_callee|callees_found)",
+    _CALLS: r"calls\.(best_callee|callees_found)|words\.anywhere_with_callees",
     _CALLED_BY: r"calls\.(best_caller|callers_found)",
     _GRAPH: r"graph\.gain",
     _FILE: r"file\.(words|share|best_|parent_)|words\.(best|anywhere)_in_file",
-    _MEANING: r"vector\.(closeness|behind_best|rank)|words\.(?!count|missing_word|\w+_in_file|\w+_callees)",
+    _WORDS: r"words\.(?!count|missing_word|\w+_in_file|\w+_callees)",
+    _MEANING: r"vector\.(closeness|behind_best|rank)",
 }
 _OF_CALLS: dict[int, ReasonKind] = {_CALLS: "calls", _CALLED_BY: "calledBy"}
 _KIND_OF_FIELD: tuple[ReasonKind, ...] = (
@@ -66,6 +67,10 @@ def reasons_of_best(
     of_blend, keyword_part = contributions @ blend, found.keyword_part[chosen]
     gains[:, _ANY_FIELD] += of_blend * keyword_part
     gains[:, _MEANING] += of_blend * (1 - keyword_part)
+    # The word table sees the query's own words as well as their synonyms.
+    own_words = (found.word_fields[chosen] != 0) @ found.keywords.idf / found.keywords.idf.sum()
+    gains[:, _ANY_FIELD] += gains[:, _WORDS] * own_words
+    gains[:, _MEANING] += gains[:, _WORDS] * (1 - own_words)
     word_gains = _word_gains(found, found.word_fields[chosen], gains)
     every: list[list[Reason]] = []
     for index, own, of_words in zip(chosen.tolist(), gains.tolist(), word_gains, strict=True):

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from concept_model.words import split_token
-from concept_server.links.link import LIKELY
 from concept_server.search.rank.ranker import Ranker, table
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.retrieve.candidates import Retrieval
@@ -50,7 +49,7 @@ def doubt_about(found: Retrieval, scoring: Scoring, judge: Ranker | None) -> str
     is_named = any(
         scoring.inputs[:, scoring.signals.index(name)].any() for name in ("name.exact", "name.humps")
     )
-    if is_named or any(link.lead >= LIKELY for link in found.links.values()):
+    if is_named or found.is_linked:
         return ""
     if looks_like_a_name(name := bare_name(found.text)):
         return "" if _occurs(name, found) else doubt_without_results(name)

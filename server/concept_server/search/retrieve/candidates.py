@@ -8,7 +8,7 @@ import numpy as np
 
 from concept_model.encoder import Encoder
 from concept_model.vectors import to_int8
-from concept_server.links.link import Link
+from concept_server.links.link import LIKELY, Link
 from concept_server.search.query import Query
 from concept_server.search.retrieve.call_graph import CallGraph
 from concept_server.search.retrieve.filters import apply_filters
@@ -79,6 +79,11 @@ class Retrieval:
         return self.word_query and WordMatch(self.word_query, self.snapshot.words(self.rows))
 
     @property
+    def is_linked(self) -> bool:
+        """Whether the workspace graph has probably led to the answer."""
+        return any(link.lead >= LIKELY for link in self.links.values())
+
+    @property
     def embedded(self) -> np.ndarray:
         return self.vectors.embedded[self.rows]
 
@@ -145,7 +150,8 @@ def retrieve(
     prior = wishes.prior(snapshot, rows)
     if not any(len(hits.rows) for hits in keywords.word_hits + keywords.names):
         # Nonsense should find nothing. Real words get the benefit of the doubt.
-        prior *= cosine >= min_cosine - _DOUBT * any(map(encoder.knows, keywords.words))
+        is_near = cosine >= min_cosine - _DOUBT * any(map(encoder.knows, keywords.words))
+        prior *= np.where(vectors.embedded[rows], is_near, bool(words and words.vector.any()))
     by_keywords = _scaled(keywords.bm25[rows] * prior)
     by_vector = _scaled((closeness.clip(0) + np.float32(1e-3) * vectors.embedded[rows]) * prior)
     by_meaning = _with_stand_ins(by_vector, words, vectors, rows, prior) if words else by_vector
