@@ -13,3 +13,9 @@ if ! command -v "${CHROMIUM:-chromium}" >/dev/null; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core fonts-liberation >/dev/null
 fi
+
+if ! command -v ip >/dev/null; then
+  [[ $EUID == 0 ]] || { echo "Install iproute2." >&2; exit 1; }
+  apt-get update -qq
+  apt-get install -y -qq --no-install-recommends iproute2 >/dev/null
+fi

@@ -1,23 +1,22 @@
-import { readFileSync } from "node:fs";
-import * as path from "node:path";
 import * as vscode from "vscode";
-import { background, log } from "../log";
+import { background, inform, log } from "../log";
 import { executableSetting, workspaceFolders } from "../settings";
 import { plain } from "../text";
-import { Environments, type Wheel } from "./environments";
+import { carriedServer, carriedWheel } from "./carried";
+import { Environments } from "./environments";
 import { configuredExecutable, Launcher } from "./launcher";
 import { withSomePython } from "./python";
 
-/** Where the server comes from: a setting, the private environment, or PATH. */
+/** Where the server comes from: a setting, the package itself, the private environment, or PATH. */
 export class Installation {
   private readonly storage: string;
+  private readonly extension: string;
   private readonly environments: Environments;
 
   constructor(context: vscode.ExtensionContext) {
-    const folder = context.asAbsolutePath("wheel");
-    const { file, sha256 } = JSON.parse(readFileSync(path.join(folder, "wheel.json"), "utf8")) as Wheel;
     this.storage = context.globalStorageUri.fsPath;
-    this.environments = new Environments(this.storage, { file: path.join(folder, file), sha256 });
+    this.extension = context.extensionPath;
+    this.environments = new Environments(this.storage);
   }
 
   get launcher(): Launcher {
@@ -27,7 +26,8 @@ export class Installation {
   async locate(): Promise<{ executable: string } | "outdated" | "missing"> {
     const configured = executableSetting("serverPath");
     if (configured) return { executable: configuredExecutable("serverPath", configured) };
-    const own = await this.environments.server();
+    const wheel = carriedWheel(this.extension);
+    const own = wheel ? await this.environments.server(wheel) : carriedServer(this.extension);
     if (own) background(this.environments.removeUnused());
     if (!own && (await this.environments.wereSetUp())) return "outdated";
     const executable = own ?? this.launcher.find("concept-search");
@@ -42,6 +42,11 @@ export class Installation {
 
   /** False if the user cancels. */
   async setUp(): Promise<boolean> {
+    const wheel = carriedWheel(this.extension);
+    if (!wheel) {
+      inform("this package carries its own server, so there is nothing to set up.");
+      return true;
+    }
     const launcher = this.launcher;
     const options = {
       location: vscode.ProgressLocation.Notification,
@@ -60,7 +65,7 @@ export class Installation {
         await withSomePython(launcher, executableSetting("pythonPath"), abort.signal, async (python) => {
           log.info(`Setting up the server with Python ${python.version} (${python.executable})`);
           progress.report({ message: `Creating an environment with Python ${python.version}` });
-          await this.environments.install(launcher, python, { signal: abort.signal, onLine });
+          await this.environments.install(wheel, launcher, python, { signal: abort.signal, onLine });
         });
         return true;
       } catch (error) {

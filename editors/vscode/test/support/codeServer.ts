@@ -16,7 +16,6 @@ import { until } from "./until";
 
 const TOOLS = process.env.CONCEPT_SEARCH_TOOLS ?? path.join(homedir(), ".cache/concept-search-dev");
 const BIN = path.join(TOOLS, "code-server/bin");
-const VSIX = path.resolve(__dirname, "../../concept-search.vsix");
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -34,6 +33,8 @@ export interface Options {
   env?: NodeJS.ProcessEnv;
   /** Opens folders in restricted mode. */
   untrusted?: boolean;
+  /** The name of the package to install. */
+  vsix?: string;
 }
 
 /** A real VS Code on loopback, with its own data folder and the packaged extension installed. */
@@ -45,7 +46,12 @@ export class CodeServer {
   private child?: ChildProcess;
 
   /** Gives the address. */
-  async start({ settings = {}, env: extra, untrusted }: Options): Promise<string> {
+  async start({
+    settings = {},
+    env: extra,
+    untrusted,
+    vsix = "concept-search.vsix",
+  }: Options): Promise<string> {
     this.writeSettings("User", QUIET);
     this.configure(settings);
     const env: NodeJS.ProcessEnv = { ...process.env, ...extra };
@@ -61,7 +67,8 @@ export class CodeServer {
       `--user-data-dir=${this.home}/data`,
       `--extensions-dir=${this.home}/extensions`,
     ];
-    execFileSync(`${BIN}/code-server`, [...folders, "--install-extension", VSIX], { env });
+    const file = path.resolve(__dirname, "../..", vsix);
+    execFileSync(`${BIN}/code-server`, [...folders, "--install-extension", file], { env });
     const flags = [
       "--auth=none",
       "--bind-addr=127.0.0.1:0",
