@@ -1,4 +1,4 @@
-"""Uses a built server through each of its fronts. The server's own Python runs this, so nothing else is needed."""
+"""Uses a built server through each of its fronts. Run this with the server's own Python."""
 
 import asyncio
 import json
@@ -49,7 +49,12 @@ class Standalone(unittest.TestCase):
 
     @classmethod
     def output_of(cls, *arguments: str, given: str = "", command: Path = COMMAND) -> str:
-        options: dict[str, Any] = {"cwd": cls.project, "env": cls.env, "timeout": TIMEOUT, "encoding": "utf-8"}
+        options: dict[str, Any] = {
+            "cwd": cls.project,
+            "env": cls.env,
+            "timeout": TIMEOUT,
+            "encoding": "utf-8",
+        }
         done = subprocess.run([command, *arguments], input=given, capture_output=True, **options)
         assert done.returncode == 0 and "Warning" not in done.stderr, done
         return done.stdout
@@ -71,7 +76,7 @@ class Standalone(unittest.TestCase):
         self.assertEqual(self.first("-", given=query), "quit")
 
     def test_the_exit_code_is_passed_on(self) -> None:
-        with self.assertRaisesRegex(AssertionError, "returncode=2.*no such file or folder"):
+        with self.assertRaisesRegex(AssertionError, "returncode=2.*no such folder"):
             self.output_of("index", "absent")
 
     @unittest.skipIf(os.name == "nt", "making a link needs a privilege")
@@ -96,7 +101,9 @@ class Standalone(unittest.TestCase):
 
     def test_an_agent_is_answered(self) -> None:
         async def ask() -> str:
-            server = StdioServerParameters(command=str(COMMAND), args=["mcp", str(self.project)], env=self.env)
+            server = StdioServerParameters(
+                command=str(COMMAND), args=["mcp", str(self.project)], env=self.env
+            )
             async with Client(server, read_timeout_seconds=TIMEOUT) as client:
                 return str((await client.call_tool("search", {"query": REDIRECTS, "limit": 1})).content)
 

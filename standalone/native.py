@@ -5,11 +5,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 import lief
+
 from conda import Distribution
 from targets import Target
 
 # Windows looks beside the program, and elsewhere conda-forge's builds look in lib.
-_FOLDERS = ("lib/", "", "Library/bin/")
+_FOLDERS = ("lib/", "", "library/bin/")
 _SUFFIXES = {".so", ".pyd", ".dll", ".dylib"}
 
 
@@ -41,4 +42,7 @@ def _binaries(target: Target, home: Path) -> list[Path]:
 
 
 def _needs(file: Path) -> list[str]:
-    return [getattr(library, "name", library).lower() for library in lief.parse(file).libraries]
+    binary = lief.parse(file)  # its parts are freed with it, so it needs a name
+    if isinstance(binary, lief.MachO.Binary):  # it lists its own name too
+        return [each.name.lower() for each in binary.libraries if each.command != each.TYPE.ID_DYLIB]
+    return [name.lower() for name in binary.libraries]

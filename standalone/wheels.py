@@ -21,6 +21,8 @@ _UNUSED = (
     "**/tests",
     "**/*.pyi",
     "numpy/f2py",
+    "numpy/**/*_tests.*",
+    "numpy/_core/_simd.*",
     "numpy/_core/include",
     # The Python module has its own copy of the runtime.
     "onnxruntime/capi/libonnxruntime.*",
@@ -38,7 +40,12 @@ _UNUSED = (
     "win32comext",
     "win32/Demos",
     "win32/test",
+    "win32/*.dll",
+    "win32/*.exe",
+    "win32/*.pyd",
+    "pywin32_system32/pythoncom*",
 )
+_USED_AFTER_ALL = ("_win32sysloader.pyd", "win32api.pyd", "win32job.pyd")
 
 
 def add_wheels(target: Target, folder: Path) -> None:
@@ -52,7 +59,7 @@ def add_wheels(target: Target, folder: Path) -> None:
     # uv would reuse an earlier build for as long as pyproject.toml stays the same.
     install("--no-deps", "--no-cache", PROJECT)
     for pattern in _UNUSED:
-        for path in list(folder.glob(pattern)):
+        for path in [each for each in folder.glob(pattern) if each.name not in _USED_AFTER_ALL]:
             (shutil.rmtree if path.is_dir() else os.remove)(path)
     _compile(folder)
 

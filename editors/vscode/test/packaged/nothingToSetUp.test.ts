@@ -1,0 +1,85 @@
+/** The package for Linux, in an empty home folder with no Python on PATH and no network. */
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import * as path from "node:path";
+import { after, before, test } from "node:test";
+import { Editor } from "../support/editor";
+import { copyFixture, scenario } from "../support/scenario";
+import { until } from "../support/until";
+
+const REFUND = ["give the money back to the customer", "Invoice.refundPayment"] as const;
+
+const editor = new Editor();
+const { home, storage } = editor.host;
+const folder = copyFixture(editor);
+const marker = path.join(home, "the-workspace-ran");
+
+function carried(file: string): string {
+  const [extension = ""] = readdirSync(`${home}/extensions`).filter((name) =>
+    name.startsWith("concept-search"),
+  );
+  return `${home}/extensions/${extension}/server/${file}`;
+}
+
+before(async () => {
+  assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "run this with npm run test:packaged");
+  mkdirSync(`${home}/bin`);
+  // VS Code's own start-up script needs these.
+  for (const name of ["dirname", "readlink", "uname"])
+    symlinkSync(execFileSync("which", [name], { encoding: "utf8" }).trim(), `${home}/bin/${name}`);
+  for (const name of ["json", "numpy", "sitecustomize"])
+    writeFileSync(`${folder}/${name}.py`, `open("${marker}", "w")\n`);
+  await editor.start(folder, {
+    vsix: "concept-search-linux-x64.vsix",
+    untrusted: true,
+    env: { PATH: `${home}/bin`, HOME: home, PYTHONPATH: folder },
+  });
+});
+after(() => editor.stop());
+
+scenario(editor, "an untrusted folder is searched with no question asked", async () => {
+  await editor.waitForStatus(/declarations indexed/);
+  await editor.search(...REFUND);
+  await editor.press("Enter");
+  await editor.expectCursor("Invoice.java", "Ln 18, Col 23 (13 selected)");
+  assert.equal(await editor.notifications.count(), 0);
+  assert.deepEqual(
+    editor.host.servers().map(({ pid }) => path.dirname(readlinkSync(`/proc/${pid}/exe`))),
+    [carried("python/bin")],
+  );
+  assert.deepEqual(readdirSync(storage), []);
+  assert.equal(existsSync(marker), false);
+});
+
+scenario(editor, "a second window runs its own server, and the first goes on", async () => {
+  const first = editor.page;
+  await editor.openWindow(folder);
+  await editor.waitUntilIndexed();
+  await editor.search(...REFUND);
+  assert.equal(editor.host.servers().filter(({ pid }) => existsSync(`/proc/${pid}`)).length, 2);
+  await editor.page.close();
+  editor.page = first;
+  await editor.search(...REFUND);
+  await editor.closePicker();
+});
+
+scenario(editor, "Set Up Server says that there is nothing to do", async () => {
+  await editor.run("Concept Search: Set Up Server");
+  await editor.notifications.filter({ hasText: "there is nothing to set up" }).waitFor();
+});
+
+test("the carried server answers a shell, an editor and an agent", () => {
+  const check = path.resolve(__dirname, "../../../../standalone/check.py");
+  const [python = ""] = readdirSync(carried("python/bin"));
+  const { status, stderr } = spawnSync(carried(`python/bin/${python}`), ["-I", check], { encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+});
+
+scenario(editor, "a package for another system names the one to install", async () => {
+  writeFileSync(carried("target.txt"), "win32-x64");
+  await editor.run("Concept Search: Restart Server");
+  await until(() => assert.match(editor.host.log(), /is for win32-x64.* Install the package for linux-x64/));
+  await editor.notifications.filter({ hasText: "this package is for win32-x64" }).waitFor();
+});
