@@ -87,7 +87,7 @@ class Standalone(unittest.TestCase):
     def test_an_editor_is_answered(self) -> None:
         pipe = subprocess.PIPE
         with subprocess.Popen([COMMAND, "lsp"], stdin=pipe, stdout=pipe, env=self.env) as server:
-            start = {"processId": None, "rootUri": self.project.as_uri(), "capabilities": {}}
+            start: object = {"processId": None, "rootUri": self.project.as_uri(), "capabilities": {}}
             _send(server, id=1, method="initialize", params=start)
             _receive(server, id=1)
             _send(server, method="initialized", params={})

@@ -25,7 +25,7 @@ under_wine() {
 
 if [[ $target != win32-* ]]; then
   tar -xzf "$archive.tar.gz" -C "$folder"
-  "$python"/bin/python* -I standalone/check.py --verbose
+  "$(echo "$python"/bin/python*)" -I standalone/check.py --verbose
 elif [[ $(uname) == Linux ]]; then
   export LC_ALL=C.UTF-8
   unzip -q "$archive.zip" -d "$folder"

@@ -39,8 +39,8 @@ def add_licences(packages: set[Package], target: Target, wheels: Path, server: P
 
 
 def _title(wheel: Distribution) -> str:
-    licence = wheel.metadata.get("License-Expression")
-    return f"{wheel.name} {wheel.version}" + (f" ({licence})" if licence else "")
+    licences = wheel.metadata.get_all("License-Expression") or []
+    return " ".join([wheel.name, wheel.version, *(f"({each})" for each in licences)])
 
 
 def _texts_of(wheel: Distribution) -> list[Path]:

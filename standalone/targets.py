@@ -39,8 +39,8 @@ class Target:
 
 # These are the libraries that a manylinux wheel may count on.
 _LINUX = "ld-linux-x86-64 libc libdl libgcc_s libm libpthread librt libstdc++ libutil"
-_WINDOWS = """api-ms-win-* advapi32 bcrypt bcryptprimitives crypt32 dbghelp dxgi iphlpapi kernel32 msvcrt ntdll
-ole32 oleaut32 powrprof propsys rpcrt4 secur32 setupapi shell32 user32 userenv version winmm ws2_32"""
+_WINDOWS = """api-ms-win-* advapi32 bcrypt bcryptprimitives crypt32 dbghelp dxgi iphlpapi kernel32 msvcrt
+ntdll ole32 oleaut32 powrprof propsys rpcrt4 secur32 setupapi shell32 user32 userenv version winmm ws2_32"""
 
 TARGETS = {
     "linux-x64": Target(

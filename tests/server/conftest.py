@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from command_line import Cli
 
 from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
@@ -13,6 +14,12 @@ def shop(tmp_path: Path) -> Path:
     from workspaces import SHOP, write
 
     return write(tmp_path.resolve() / "my shöp", SHOP)
+
+
+@pytest.fixture
+def cli(shop: Path, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch) -> Cli:
+    monkeypatch.chdir(shop)
+    return Cli(capsys, monkeypatch)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from command_line import Cli
 from workspaces import (
     ARCHIVE,
     COMMAND,
@@ -21,24 +22,6 @@ from workspaces import (
 
 from concept_model.bundle import BUNDLED, ENCODER, GRAPH_NETWORK
 from concept_server.cli import commands
-from concept_server.cli.main import main
-
-
-class Cli:
-    """The command line in this process, which saves loading the model for each test."""
-
-    def __init__(self, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch) -> None:
-        self._capsys, self._monkeypatch = capsys, monkeypatch
-
-    def __call__(self, *arguments: object) -> tuple[int, str, str]:
-        self._monkeypatch.setattr(sys, "argv", ["concept-search", *map(str, arguments)])
-        return main(), *self._capsys.readouterr()
-
-
-@pytest.fixture
-def cli(shop: Path, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch) -> Cli:
-    monkeypatch.chdir(shop)
-    return Cli(capsys, monkeypatch)
 
 
 def test_search_as_json_needs_no_network_and_no_training_library(shop: Path) -> None:

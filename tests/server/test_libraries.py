@@ -69,7 +69,7 @@ def test_dependencies_are_indexed_only_when_asked_for_and_change_no_other_answer
     assert [library["name"] for library in status["libraries"]] == ["JDK 99", "org.acme:tools:1.0"]
     (missing,) = status["withoutSources"]
     assert missing["name"] == "org.acme:sourceless:1.0" and "dependency:resolve" in missing["command"]
-    assert f"{missing['command']}\n  org.acme:sourceless:1.0" in run("status", shop).stdout
+    assert f"{missing['command']}\n  org.acme:sourceless:1.0" in run("status", shop, "--all").stdout
 
     done = run("search", f"scope:libraries {DELETE}", shop, "-n", 1)
     assert done.stdout.startswith("Disk.removeTree  org.acme:tools:1.0") and missing["command"] in done.stderr

@@ -45,6 +45,11 @@ async def test_read_only_tools_give_compact_results(shop: Path, mode: str) -> No
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         required = {name: tool.input_schema["required"] for name, tool in tools.items()}
         assert required == {"search": ["query"], "similar": ["path", "line"], "calls": ["name"]}
+        for parameter in (
+            each for tool in tools.values() for each in tool.input_schema["properties"].values()
+        ):
+            assert parameter["type"] in ("string", "integer") and parameter.get("default", "") is not None
+        assert FETCHER in await call(client, "search", query=REDIRECTS, scope=None)
         assert all(tool.annotations.read_only_hint for tool in tools.values())
         lines = (await call(client, "search", query=REDIRECTS, limit=1)).splitlines()
     assert lines[:3] == [

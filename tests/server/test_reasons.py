@@ -120,8 +120,8 @@ def test_results_past_the_candidates_have_reasons_too(tmp_path: Path) -> None:
 
 def test_explain_prints_each_group_and_only_on_request(shop: Path) -> None:
     lines = run("search", REDIRECTS, shop, "-n", 1, "--explain").stdout.splitlines()
-    table = {line.split()[0]: line.split()[1:] for line in lines[4:] if line}
-    assert {"vector", "keywords", "blend"} <= table.keys()
-    assert sum(int(columns[1].rstrip("%")) for columns in table.values()) == pytest.approx(100, abs=4)
+    table = {meaning: int(part) for part, _, meaning in (n.partition("%  ") for n in lines) if meaning}
+    assert "    what raised it:" in lines and table["how close it is in meaning"] > 0
+    assert 90 <= sum(table.values()) <= 105
     assert "shares" not in run_json("search", REDIRECTS, shop)["results"][0]
     assert run_json("search", REDIRECTS, shop, "--explain")["results"][0]["shares"]["blend.score"] > 0

@@ -12,9 +12,11 @@ from typing import NoReturn
 
 from concept_model.errors import UserError
 from concept_model.source import SourceError
-from concept_server.cli import terminal
-from concept_server.cli.opening import open_folder, settings_of, tell_of_gaps
+from concept_server.cli import terminal, vimgrep
+from concept_server.cli.opening import folder_of, open_folder, open_path, settings_of, tell_of_gaps
+from concept_server.cli.piped import read_query
 from concept_server.cli.progress import ProgressBars
+from concept_server.cli.status import print_status
 from concept_server.cli.text import note
 from concept_server.service import (
     FOR_ALL_VECTORS,
@@ -28,21 +30,17 @@ from concept_server.service import (
     SimilarRequest,
     TextRequest,
     clear_cache,
-    library_list,
-    omissions,
     parse_location,
-    searchable_files,
 )
 
 
 def search(arguments: Namespace) -> bool:
-    return _ask(
-        TextRequest.of(arguments.query, arguments.limit, arguments.scope, _detail(arguments)), arguments
-    )
+    query = read_query() if arguments.query == "-" else arguments.query
+    return _ask(TextRequest.of(query, arguments.limit, arguments.scope, _detail(arguments)), arguments)
 
 
 def similar(arguments: Namespace) -> bool:
-    file, first, last = parse_location(arguments.location, arguments.path)
+    file, first, last = parse_location(arguments.location, folder_of(arguments.path))
     with _naming(file):
         subject = (code := Code.read(file)).subject_on_lines(first, last)
     request = SimilarRequest(
@@ -64,17 +62,7 @@ def status(arguments: Namespace) -> bool:
     with ProgressBars() as bars:
         service = open_folder(arguments, bars.show)
         report = service.read(arguments.scope)
-    model, files = (
-        service.bundle.manifest.name,
-        searchable_files(service, arguments.scope),
-    )
-    left_out, libraries = omissions(service, arguments.scope), library_list(service)
-    if arguments.json:
-        counts = {"files": files, "declarations": report.declarations, "vectors": report.vectors}
-        complete = {"complete": report.vectors == report.declarations}
-        print(json.dumps({"model": model} | counts | complete | left_out.as_json() | libraries.as_json()))
-    else:
-        terminal.print_status(model, files, report, left_out, libraries)
+    print_status(service, report, arguments)
     return True
 
 
@@ -119,7 +107,9 @@ def _exit(code: int) -> NoReturn:
 
 
 def _detail(arguments: Namespace) -> Detail:
-    return "full" if arguments.explain else "concrete"
+    if arguments.vimgrep and (arguments.json or arguments.explain):
+        raise UserError("--vimgrep prints one line a result, so it goes with neither --json nor --explain")
+    return "quick" if arguments.vimgrep else "full" if arguments.explain else "concrete"
 
 
 @contextmanager
@@ -132,7 +122,7 @@ def _naming(file: Path) -> Iterator[None]:
 
 def _ask(request: Request, arguments: Namespace) -> bool:
     with ProgressBars() as bars:
-        service = open_folder(arguments, bars.show)
+        service = open_path(arguments, bars.show)
         service.read(request.scope, for_searching=True)
     tell_of_gaps(service, request.scope, arguments.path)
     with bars:
@@ -143,7 +133,7 @@ def _ask(request: Request, arguments: Namespace) -> bool:
     else:
         if answer.results and answer.doubt:
             note(f"{answer.doubt}; these are the nearest")
-        terminal.print_results(answer.results, arguments.path)
+        (vimgrep if arguments.vimgrep else terminal).print_results(answer.results, folder_of(arguments.path))
     if answer.query_note:
         note(answer.query_note)
     if answer.is_early:

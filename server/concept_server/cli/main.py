@@ -45,24 +45,31 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     search = command("search", "find the declarations that answer a query", _SEARCH_HELP)
-    search.add_argument("query", metavar="QUERY", help="a sentence, a name, or pasted text")
+    search.add_argument(
+        "query", metavar="QUERY", help="a sentence, a name, or pasted text; - reads standard input"
+    )
     similar = command("similar", "find methods that do the same job as one, whatever their names")
     similar.add_argument("location", metavar="FILE:LINE", help="any line of the method, or lines as 12-20")
     index = command("index", "build the whole index now")
     status = command("status", "show what is indexed, what was skipped and why, and the libraries")
+    status.add_argument("--all", action="store_true", help="list every skipped file and every library")
     graph = command("graph", "print the concept graph of a method")
     graph.add_argument("location", metavar="FILE:LINE", help="any line of the method")
     command("clear", "delete every stored index and vector")
     lsp = command("lsp", "run the language server on standard input and output")
     lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors always pass it
     mcp = command("mcp", "serve coding agents over MCP on standard input and output")
+    completions = command("completions", "print a script that lets a shell complete these commands")
+    completions.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
 
     for each in (search, similar, index, status, mcp):
-        each.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the folder (.)")
+        what = "the folder or the file to search (.)" if each in (search, similar) else "the folder (.)"
+        each.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help=what)
         each.add_argument("--alone", action="store_true", help="read nothing of the project around PATH")
     for each in (search, similar):
         each.add_argument("-n", dest="limit", type=int, default=10, metavar="N", help="results to show (10)")
-        each.add_argument("--explain", action="store_true", help="show each signal's share of each score")
+        each.add_argument("--explain", action="store_true", help="show what raised and lowered each result")
+        each.add_argument("--vimgrep", action="store_true", help="print path:line:column: text, for editors")
         each.add_argument("--wait", action="store_true", help="build every vector first, however many")
     for each in (search, similar, index, status):
         each.add_argument(
@@ -138,10 +145,16 @@ def main() -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     # On Windows, a pipe would get a legacy code page, which editors do not expect and most names do not fit.
-    encoding = "utf-8" if os.name == "nt" and not os.environ.get("PYTHONIOENCODING") else None
+    is_chosen = os.environ.get("PYTHONIOENCODING") and not sys.flags.ignore_environment
+    encoding = "utf-8" if os.name == "nt" and not is_chosen else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if arguments.command == "completions":  # a shell may run this as it starts, so the server stays unloaded
+        from concept_server.cli.completions import script
+
+        print(script(_parser(), arguments.shell))
+        return FOUND
     from concept_server.cli import commands
 
     return FOUND if getattr(commands, arguments.command)(arguments) else NOT_FOUND

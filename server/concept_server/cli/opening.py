@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from concept_model.errors import UserError
-from concept_model.languages import ANY_LANGUAGE
+from concept_model.languages import ANY_LANGUAGE, language_of
 from concept_server.cli.text import note
 from concept_server.service import (
     Report,
@@ -42,7 +42,33 @@ def open_folder(arguments: Namespace, on_report: Callable[[Report], None] = lamb
     if not path.is_dir():
         hint = "; put a query of several words in quotes" * ("query" in arguments and str(path).isalpha())
         raise UserError(f"{path}: not a folder" if path.exists() else f"{path}: no such folder{hint}")
-    service = Service([path], settings_of(arguments), on_report)
+    return _open(path, arguments, on_report)
+
+
+def open_path(arguments: Namespace, on_report: Callable[[Report], None]) -> Service:
+    """A folder, or one file."""
+    file: Path = arguments.path
+    if not file.is_file():
+        return open_folder(arguments, on_report)
+    file = _behind_a_link(file)
+    if not language_of(file):
+        raise UserError(f"{file}: not a {ANY_LANGUAGE} file")
+    service = _open(file.parent, arguments, on_report)
+    service.scopes.workspace.narrow_to_the_file(file.resolve().name)
+    return service
+
+
+def folder_of(path: Path) -> Path:
+    """What the paths of results are relative to."""
+    return _behind_a_link(path).parent if path.is_file() else path
+
+
+def _behind_a_link(file: Path) -> Path:
+    return file.resolve() if file.is_symlink() else file
+
+
+def _open(folder: Path, arguments: Namespace, on_report: Callable[[Report], None]) -> Service:
+    service = Service([folder], settings_of(arguments), on_report)
     if not arguments.alone:
         service.know_the_whole_project()
     service.bundle.verify()  # fail before any indexing

@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 from concept_model.graph import ConceptGraph
+from concept_server.cli.shares import in_plain_words
 from concept_server.cli.text import inert, styled
-from concept_server.service import LibraryList, Omissions, Report, Result, by_command
+from concept_server.service import Result
 
 _PREVIEW_LINES = 2
 _BOLD, _DIM, _GREEN, _MAGENTA, _CYAN = "1", "2", "32", "35", "36"
@@ -39,26 +40,9 @@ def print_results(results: list[Result], folder: Path) -> None:
             )
         if result.why:
             print("    " + styled(f"why: {result.why}", _GREEN))
-        for line in _share_table(result.shares or {}):
+        for line in in_plain_words(result.shares or {}):
             print("    " + _cut(line, width))
         print()
-
-
-def print_status(model: str, files: int, report: Report, left_out: Omissions, libraries: LibraryList) -> None:
-    print(f"Model         {inert(model)}")
-    print(f"Files         {files:,}")
-    print(f"Declarations  {report.declarations:,}")
-    hint = " (`concept-search index` builds the rest)" if report.vectors < report.declarations else ""
-    print(f"Vectors       {report.vectors:,}{hint}")
-    if others := ", ".join(f"{name} {count:,}" for name, count in left_out.other_languages.items()):
-        print(f"Not read      {others} (files in other languages)")
-    _print_list("Skipped", [f"{path}: {reason}" for path, reason in left_out.skipped])
-    _print_list("Indexed despite a syntax error", [f"{path}:{line}" for path, line in left_out.syntax_errors])
-    _print_list("Libraries with sources", [library.name for library in libraries.libraries])
-    for command, names in by_command(libraries.without_sources).items():
-        _print_list(f"Without sources. To fetch them: {command}", names)
-    problems = [problem for problem in libraries.problems if problem not in left_out.skipped]
-    _print_list("Problems finding libraries", [f"{path}: {reason}" for path, reason in problems])
 
 
 def print_graph(graph: ConceptGraph) -> None:
@@ -69,29 +53,6 @@ def print_graph(graph: ConceptGraph) -> None:
         print(styled(graph.nodes[source].name, _BOLD), styled(f"({graph.nodes[source].type})", _DIM))
         for relation, names in relations.items():
             print(inert(f"  {relation:<14}{', '.join(names)}"))
-
-
-def _print_list(title: str, lines: list[str]) -> None:
-    if lines:
-        print("\n" + inert(title), *("  " + inert(line) for line in lines), sep="\n")
-
-
-def _share_table(shares: dict[str, float]) -> list[str]:
-    """A line for each group of signals: what it added, its share of all that moved the score, its signals."""
-    groups: dict[str, dict[str, float]] = {}
-    for name, value in sorted(shares.items(), key=lambda share: -abs(share[1])):
-        group, _, signal = name.partition(".")
-        groups.setdefault(group, {})[signal] = value
-    totals = {group: sum(own.values()) for group, own in groups.items()}
-    moved = sum(map(abs, totals.values())) or 1
-    return [
-        f"{group:<9}{total:+6.2f} {abs(total) / moved:4.0%}  "
-        + "  ".join(
-            f"{signal} {value:+.2f}" for signal, value in groups[group].items() if abs(value) >= 0.005
-        )
-        for group, total in sorted(totals.items(), key=lambda item: -item[1])
-        if abs(total) >= 0.005
-    ]
 
 
 def _preview(result: Result) -> list[str]:

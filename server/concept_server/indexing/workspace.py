@@ -35,15 +35,17 @@ class Workspace(Collection):
         self.seconds_to_scan = 0.0
         self.focus = ""
         """The folder inside the one root, with a `/` at its end, that is searched. The rest is only known."""
+        self.only_file = ""
+        """The name of the one file in the focus that is searched, if not all are."""
         self._in_focus: tuple[list[SegmentView], list[SegmentView]] = [], []
         self.settings = settings
         self._rebuilds = False
 
     def narrowed(self, views: list[SegmentView]) -> list[SegmentView]:
-        if not self.focus:
+        if not (self.focus or self.only_file):
             return views
         if (known := self._in_focus)[0] != views:
-            self._in_focus = known = views, [view.within(self.focus) for view in views]
+            self._in_focus = known = views, [view.within(self.focus, self.holds) for view in views]
         return known[1]
 
     @property
@@ -67,6 +69,15 @@ class Workspace(Collection):
             self.settings = msgspec.structs.replace(
                 self.settings, exclude=within(self.focus, self.settings.exclude, top)
             )
+
+    def narrow_to_the_file(self, name: str) -> None:
+        self.only_file = name
+        if not self.focus:  # no project lies around it, and its folder may be as large as a home folder
+            self.settings = msgspec.structs.replace(self.settings, exclude=(*self.settings.exclude, "/*/"))
+
+    def holds(self, path: str) -> bool:
+        """Whether a path of the root is searched."""
+        return path == self.focus + self.only_file if self.only_file else path.startswith(self.focus)
 
     def rebuild(self) -> None:
         self._rebuilds = True

@@ -3,13 +3,15 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from operator import delitem
 from threading import Lock
 from typing import Annotated, Literal
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import Field, PositiveInt
+from pydantic.json_schema import SkipJsonSchema
 
 from concept_model.errors import UserError
 from concept_server.service import (
@@ -26,7 +28,12 @@ from concept_server.service import (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
 Limit = Annotated[int, Field(ge=1, le=50, description="How many results to give")]
-Where = Annotated[Scope | None, Field(description="`libraries` is the project's dependencies and its JDK")]
+# Some clients refuse a parameter without one plain type, or with a default of another. null is still taken.
+Unset = SkipJsonSchema[None]
+_NO_DEFAULT = Field(json_schema_extra=lambda schema: delitem(schema, "default"))
+Where = Annotated[
+    Scope | Unset, Field(description="`libraries` is the project's dependencies and its JDK"), _NO_DEFAULT
+]
 
 
 def serve(service: Service) -> None:
@@ -71,7 +78,7 @@ def serve(service: Service) -> None:
         path: Annotated[str, Field(description="A source file: absolute, or relative to the workspace")],
         line: Annotated[int, Field(ge=1, description="Any line of the method, from 1")],
         end_line: Annotated[
-            int | None, Field(ge=1, description="To compare only the lines up to this one")
+            PositiveInt | Unset, Field(description="To compare only the lines up to this one"), _NO_DEFAULT
         ] = None,
         limit: Limit = 8,
         scope: Where = None,

@@ -45,7 +45,7 @@ class Scopes:
 
     def name(self, scope: Scope | None) -> str:
         """What was searched, for a message."""
-        folders = [str(folder) for folder in self._spellings if scope != "libraries"]
+        folders = [str(each / self.workspace.only_file) for each in self._spellings if scope != "libraries"]
         return " or ".join(folders + ["the libraries"] * bool(self.libraries(scope))) or "the open files"
 
     def report(self, scope: Scope | None) -> Report:
@@ -59,9 +59,8 @@ class Scopes:
             self._snapshots = {
                 s: kept for s, kept in self._snapshots.items() if outdated.isdisjoint(kept.views)
             }
-            around = (
-                Snapshot([view for own in each.values() for view in own]) if self.workspace.focus else None
-            )
+            is_narrowed = self.workspace.focus or self.workspace.only_file
+            around = Snapshot([view for own in each.values() for view in own]) if is_narrowed else None
             self._snapshots[scope] = known = Snapshot(views, self._spellings, around)
         return known
 

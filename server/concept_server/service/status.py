@@ -41,13 +41,13 @@ class LibraryList:
 
 
 def omissions(service: Service, scope: Scope | None = None) -> Omissions:
-    scopes, focus = service.scopes, service.scopes.workspace.focus
+    scopes, focus, holds = service.scopes, service.scopes.workspace.focus, service.scopes.workspace.holds
     skipped = unreadable_files(service, scope)
     others: Counter[str] = Counter()
     for found in scopes.workspace.scans if scope != "libraries" else []:
-        inside = (each for each in left_out(found, scopes.workspace.settings) if each.path.startswith(focus))
+        inside = (each for each in left_out(found, scopes.workspace.settings) if holds(each.path))
         skipped += [Skipped(path.removeprefix(focus), reason) for path, reason in inside]
-        others.update(name for path, name in found.other_languages.items() if path.startswith(focus))
+        others.update(name for path, name in found.other_languages.items() if holds(path))
     skipped += [refused for each in scopes.libraries(scope) for refused in each.refused]
     files = (file for each in scopes.collections(scope) for file in each.files())
     errors = sorted((_shown(origin, file.path), file.error_line) for origin, file in files if file.error_line)

@@ -1,6 +1,6 @@
 """A segment as one process sees it: which of its files are current, and its vectors so far."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -47,8 +47,8 @@ class SegmentView:
     def with_live_files(self, live: np.ndarray) -> "SegmentView":
         return self if np.array_equal(live, self.live_files) else replace(self, live_files=live)
 
-    def within(self, focus: str) -> "SegmentView":
-        is_inside = np.array([path.startswith(focus) for path in self.segment.paths], bool)
+    def within(self, focus: str, holds: Callable[[str], bool]) -> "SegmentView":
+        is_inside = np.array([holds(path) for path in self.segment.paths], bool)
         return replace(self, origin=self.origin._replace(focus=focus), live_files=self.live_files & is_inside)
 
     def without(self, paths: list[str]) -> "SegmentView":

@@ -1,10 +1,10 @@
 /** The package for Linux, in an empty home folder with no Python on PATH and no network. */
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
-import { networkInterfaces } from "node:os";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
+import { bareAccount } from "../support/bareAccount";
 import { Editor } from "../support/editor";
 import { copyFixture, scenario } from "../support/scenario";
 import { until } from "../support/until";
@@ -24,18 +24,10 @@ function carried(file: string): string {
 }
 
 before(async () => {
-  assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "run this with npm run test:packaged");
-  mkdirSync(`${home}/bin`);
-  // VS Code's own start-up script needs these.
-  for (const name of ["dirname", "readlink", "uname"])
-    symlinkSync(execFileSync("which", [name], { encoding: "utf8" }).trim(), `${home}/bin/${name}`);
   for (const name of ["json", "numpy", "sitecustomize"])
     writeFileSync(`${folder}/${name}.py`, `open("${marker}", "w")\n`);
-  await editor.start(folder, {
-    vsix: "concept-search-linux-x64.vsix",
-    untrusted: true,
-    env: { PATH: `${home}/bin`, HOME: home, PYTHONPATH: folder },
-  });
+  const account = bareAccount(home);
+  await editor.start(folder, { ...account, untrusted: true, env: { ...account.env, PYTHONPATH: folder } });
 });
 after(() => editor.stop());
 
