@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field, PositiveInt
+from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from concept_model.errors import UserError
@@ -27,6 +27,7 @@ from concept_server.service import (
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
+Line = Annotated[int, Field(ge=1)]
 Limit = Annotated[int, Field(ge=1, le=50, description="How many results to give")]
 # Some clients refuse a parameter without one plain type, or with a default of another. null is still taken.
 Unset = SkipJsonSchema[None]
@@ -76,9 +77,9 @@ def serve(service: Service) -> None:
     @server.tool(annotations=_READ_ONLY, structured_output=False)
     def similar(
         path: Annotated[str, Field(description="A source file: absolute, or relative to the workspace")],
-        line: Annotated[int, Field(ge=1, description="Any line of the method, from 1")],
+        line: Annotated[Line, Field(description="Any line of the method, from 1")],
         end_line: Annotated[
-            PositiveInt | Unset, Field(description="To compare only the lines up to this one"), _NO_DEFAULT
+            Line | Unset, Field(description="To compare only the lines up to this one"), _NO_DEFAULT
         ] = None,
         limit: Limit = 8,
         scope: Where = None,

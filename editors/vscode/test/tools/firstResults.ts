@@ -8,6 +8,9 @@ runTool("first-results", async (editor, folder) => {
   await editor.status.waitFor();
   await editor.openPicker();
   await editor.input.fill("read a file");
-  await editor.rows.filter({ hasText: /\.(java|kt)\b/ }).first().waitFor();
+  await editor.rows
+    .filter({ hasText: /\.(java|kt)\b/ })
+    .first()
+    .waitFor();
   console.log(`First results ${Date.now() - opened} ms after the window showed the folder`);
 });
