@@ -1,12 +1,8 @@
 /** A package carries either a whole server for one platform, or a wheel to set one up from. */
 import { existsSync, readFileSync } from "node:fs";
 import * as path from "node:path";
+import type { Wheel } from "./environments";
 import { executableName } from "./launcher";
-
-export interface Wheel {
-  file: string;
-  sha256: string;
-}
 
 export function carriedWheel(extension: string): Wheel | undefined {
   const description = path.join(extension, "wheel", "wheel.json");
@@ -15,7 +11,8 @@ export function carriedWheel(extension: string): Wheel | undefined {
   return { file: path.join(extension, "wheel", file), sha256 };
 }
 
-export function carriedServer(extension: string, here = `${process.platform}-${process.arch}`): string {
+export function carriedServer(extension: string): string {
+  const here = `${process.platform}-${process.arch}`;
   const target = readFileSync(path.join(extension, "server", "target.txt"), "utf8");
   // Windows on Arm runs x64 programs, and an Intel build of VS Code may be running on Apple silicon.
   const mayRun =

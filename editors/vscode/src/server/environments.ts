@@ -2,13 +2,17 @@ import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from "
 import { uptime } from "node:os";
 import * as path from "node:path";
 import { messageOf } from "../text";
-import type { Wheel } from "./carried";
 import { executableName, isExecutable, type Launcher, type RunOptions } from "./launcher";
 import { LoadError, type Python } from "./python";
 
 const PREFIX = "server-";
 // Written last, so an environment without it is unfinished.
 const STAMP = "wheel.sha256";
+
+export interface Wheel {
+  file: string;
+  sha256: string;
+}
 
 interface Environment {
   folder: string;
@@ -24,11 +28,14 @@ interface Environment {
  * Another window may be running any of them, so one is removed only if it has not been used since the computer started.
  */
 export class Environments {
-  constructor(private readonly home: string) {}
+  constructor(
+    private readonly home: string,
+    private readonly wheel: Wheel,
+  ) {}
 
   /** The server that was last installed from this very wheel. */
-  async server(wheel: Wheel): Promise<string | undefined> {
-    const current = (await this.list()).filter(({ stamp }) => stamp === wheel.sha256);
+  async server(): Promise<string | undefined> {
+    const current = (await this.list()).filter(({ stamp }) => stamp === this.wheel.sha256);
     // Removing or upgrading the system's Python leaves the environment's link to it dangling.
     const usable = current.find(({ folder }) =>
       ["python", "concept-search"].every((name) => isExecutable(program(folder, name))),
@@ -41,7 +48,7 @@ export class Environments {
     return (await this.list()).some(({ stamp }) => stamp);
   }
 
-  async install(wheel: Wheel, launcher: Launcher, python: Python, options: RunOptions): Promise<void> {
+  async install(launcher: Launcher, python: Python, options: RunOptions): Promise<void> {
     // Release 0.2.0 does not mark the environment that it runs.
     for (const earlier of await this.list()) await markUsed(earlier);
     const folder = await mkdtemp(path.join(this.home, PREFIX));
@@ -50,11 +57,11 @@ export class Environments {
       const flags = ["--disable-pip-version-check", "--no-input", "--prefer-binary", "--progress-bar=off"];
       await launcher.run(
         program(folder, "python"),
-        ["-I", "-u", "-m", "pip", "install", ...flags, wheel.file],
+        ["-I", "-u", "-m", "pip", "install", ...flags, this.wheel.file],
         options,
       );
       await tryServer(launcher, folder, options);
-      await writeFile(path.join(folder, STAMP), wheel.sha256);
+      await writeFile(path.join(folder, STAMP), this.wheel.sha256);
     } catch (error) {
       await remove(folder);
       throw error;

@@ -11,12 +11,14 @@ import { withSomePython } from "./python";
 export class Installation {
   private readonly storage: string;
   private readonly extension: string;
-  private readonly environments: Environments;
+  /** A package that carries a whole server has none. */
+  private readonly environments?: Environments;
 
   constructor(context: vscode.ExtensionContext) {
     this.storage = context.globalStorageUri.fsPath;
     this.extension = context.extensionPath;
-    this.environments = new Environments(this.storage);
+    const wheel = carriedWheel(this.extension);
+    this.environments = wheel && new Environments(this.storage, wheel);
   }
 
   get launcher(): Launcher {
@@ -26,8 +28,8 @@ export class Installation {
   async locate(): Promise<{ executable: string } | "outdated" | "missing"> {
     const configured = executableSetting("serverPath");
     if (configured) return { executable: configuredExecutable("serverPath", configured) };
-    const wheel = carriedWheel(this.extension);
-    const own = wheel ? await this.environments.server(wheel) : carriedServer(this.extension);
+    if (!this.environments) return { executable: carriedServer(this.extension) };
+    const own = await this.environments.server();
     if (own) background(this.environments.removeUnused());
     if (!own && (await this.environments.wereSetUp())) return "outdated";
     const executable = own ?? this.launcher.find("concept-search");
@@ -42,12 +44,11 @@ export class Installation {
 
   /** False if the user cancels. */
   async setUp(): Promise<boolean> {
-    const wheel = carriedWheel(this.extension);
-    if (!wheel) {
+    const { environments, launcher } = this;
+    if (!environments) {
       inform("this package carries its own server, so there is nothing to set up.");
       return true;
     }
-    const launcher = this.launcher;
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: "Setting up Concept Search",
@@ -65,7 +66,7 @@ export class Installation {
         await withSomePython(launcher, executableSetting("pythonPath"), abort.signal, async (python) => {
           log.info(`Setting up the server with Python ${python.version} (${python.executable})`);
           progress.report({ message: `Creating an environment with Python ${python.version}` });
-          await this.environments.install(wheel, launcher, python, { signal: abort.signal, onLine });
+          await environments.install(launcher, python, { signal: abort.signal, onLine });
         });
         return true;
       } catch (error) {

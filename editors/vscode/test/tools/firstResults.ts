@@ -18,6 +18,9 @@ runTool("first-results", async (editor, folder) => {
   await editor.status.waitFor();
   await editor.openPicker();
   await editor.input.fill("follow redirects");
-  await editor.rows.filter({ hasText: /\.(java|kt)\b/ }).first().waitFor();
+  await editor.rows
+    .filter({ hasText: /\.(java|kt)\b/ })
+    .first()
+    .waitFor();
   console.log(`First results ${Date.now() - opened} ms after the window showed the folder`);
 });
