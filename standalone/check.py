@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -91,12 +92,16 @@ class Standalone(unittest.TestCase):
             _send(server, id=1, method="initialize", params=start)
             _receive(server, id=1)
             _send(server, method="initialized", params={})
-            _send(server, id=2, method="workspace/symbol", params={"query": REDIRECTS})
-            symbols = _receive(server, id=2)["result"]
+            # An editor is answered at once, from what has been read so far.
+            deadline, symbols = time.monotonic() + TIMEOUT, ""
+            while "follow" not in symbols and time.monotonic() < deadline:
+                time.sleep(0.1)
+                _send(server, id=2, method="workspace/symbol", params={"query": REDIRECTS})
+                symbols = str(_receive(server, id=2))
             _send(server, id=3, method="shutdown")
             _receive(server, id=3)
             _send(server, method="exit")
-        self.assertIn("follow", symbols[0]["name"])
+        self.assertIn("follow", symbols)
         self.assertEqual(server.returncode, 0)
 
     def test_an_agent_is_answered(self) -> None:

@@ -37,10 +37,9 @@ scenario(editor, "an untrusted folder is searched with no question asked", async
   await editor.press("Enter");
   await editor.expectCursor("Invoice.java", "Ln 18, Col 23 (13 selected)");
   assert.equal(await editor.notifications.count(), 0);
-  assert.deepEqual(
-    editor.host.servers().map(({ pid }) => path.dirname(readlinkSync(`/proc/${pid}/exe`))),
-    [carried("python/bin")],
-  );
+  const running = () =>
+    editor.host.servers().map(({ pid }) => path.dirname(readlinkSync(`/proc/${pid}/exe`)));
+  await until(() => assert.deepEqual(running(), [carried("python/bin")]));
   assert.deepEqual(readdirSync(storage), []);
   assert.equal(existsSync(marker), false);
 });
@@ -50,7 +49,8 @@ scenario(editor, "a second window runs its own server, and the first goes on", a
   await editor.openWindow(folder);
   await editor.waitUntilIndexed();
   await editor.search(...REFUND);
-  assert.equal(editor.host.servers().filter(({ pid }) => existsSync(`/proc/${pid}`)).length, 2);
+  const running = () => editor.host.servers().filter(({ pid }) => existsSync(`/proc/${pid}`));
+  await until(() => assert.equal(running().length, 2));
   await editor.page.close();
   editor.page = first;
   await editor.search(...REFUND);
