@@ -7,6 +7,7 @@ _OTHER = "other signals"
 MEANINGS = {
     "keywords": "which of your words it has, and where",
     "vector": "how close it is in meaning",
+    "words": "how close its own words are in meaning to yours",
     "blend": "your words and its meaning, taken together",
     "graph": "how the names in its code relate to each other",
     "name": "how much its name is like what you typed",
