@@ -7,7 +7,7 @@ import { after, before, test } from "node:test";
 import { bareAccount } from "../support/bareAccount";
 import { Editor } from "../support/editor";
 import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { TIMEOUT_MS, until } from "../support/until";
 
 const REFUND = ["give the money back to the customer", "Invoice.refundPayment"] as const;
 
@@ -46,7 +46,9 @@ scenario(editor, "an untrusted folder is searched with no question asked", async
 
 scenario(editor, "a second window runs its own server, and the first goes on", async () => {
   const first = editor.page;
-  await editor.openWindow(folder);
+  editor.page = await (first.context().browser() ?? assert.fail("no browser")).newPage();
+  editor.page.setDefaultTimeout(TIMEOUT_MS);
+  await editor.openFolder(folder);
   await editor.waitUntilIndexed();
   await editor.search(...REFUND);
   const running = () => editor.host.servers().filter(({ pid }) => existsSync(`/proc/${pid}`));

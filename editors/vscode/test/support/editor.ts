@@ -26,11 +26,10 @@ export class Editor {
       encoding: "utf8",
     }).trim();
     this.browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-    const context = await this.browser.newContext({
+    this.page = await this.browser.newPage({
       viewport: options.size ?? { width: 1280, height: 800 },
       deviceScaleFactor: options.scale,
     });
-    this.page = await context.newPage();
     this.page.setDefaultTimeout(TIMEOUT_MS);
     // Nothing leaves this machine.
     await this.page.context().route(
@@ -43,13 +42,6 @@ export class Editor {
   async stop(): Promise<void> {
     await this.browser?.close();
     await this.host.stop();
-  }
-
-  /** `page` is the new window from then on. */
-  async openWindow(folder: string): Promise<void> {
-    this.page = await this.page.context().newPage();
-    this.page.setDefaultTimeout(TIMEOUT_MS);
-    await this.openFolder(folder);
   }
 
   async openFolder(folder: string): Promise<void> {
