@@ -4,15 +4,18 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from concept_server.service import Service, TextRequest
 from lsp_client import COMMAND, Server
 
 HERE = Path(__file__).parent
@@ -26,9 +29,11 @@ ROWS = {
     "busy_p95": ("LSP: query while building vectors, p95 (ms)", None),
     "p50": ("LSP: warm query, p50 (ms)", "p50"),
     "p95": ("LSP: warm query, p95 (ms)", "p95"),
+    "inside": ("Inside the process: warm query, p50 (ms)", "p50"),
     "edit": ("LSP: unsaved edit to its result (ms)", None),
     "memory": ("Server's peak memory (MB)", "memory"),
     "workers": ("Workers' peak memory, together (MB)", None),
+    "all_memory": ("All processes' peaks, added up (MB)", "all_memory"),
     "cli_cold": ("Command line: cold search (s)", "first"),
     "cli_warm": ("Command line: warm search (s)", "first"),
 }
@@ -61,6 +66,7 @@ def time_lsp(tree: Path, queries: list[str]) -> Figures:
     figures["edit"] = time_edits(server, tree)
     server.close()
     memory = {"memory": server.peak_mb, "workers": server.workers_peak_mb}
+    memory["all_memory"] = sum(memory.values())
     return figures | memory | {"busy_p95": float(np.percentile(busy or [0], 95))}
 
 
@@ -86,11 +92,23 @@ def time_command(tree: Path, query: str) -> float:
     return time.perf_counter() - start
 
 
+def time_inside(tree: Path, queries: list[str]) -> float:
+    """The median without a round trip, as semble is timed. It runs in a process of its own."""
+    (service := Service([tree])).index()
+    clock = [time.perf_counter()]
+    for query in queries:
+        service.search(TextRequest.of(query))
+        clock.append(time.perf_counter())
+    return 1000 * float(np.median(np.diff(clock)))
+
+
 def time_ours(tree: Path, queries: list[str]) -> Figures:
     with tempfile.TemporaryDirectory() as os.environ["CONCEPT_SEARCH_CACHE"]:
         cold = time_command(tree, queries[0])
     with tempfile.TemporaryDirectory() as os.environ["CONCEPT_SEARCH_CACHE"]:
         figures = time_lsp(tree, queries)
+        with ProcessPoolExecutor(1) as other:
+            figures["inside"] = other.submit(time_inside, tree, queries).result()
         return figures | {"cli_cold": cold, "cli_warm": median(time_command(tree, q) for q in queries[:7])}
 
 
@@ -105,6 +123,9 @@ def main() -> None:
     parser.add_argument("--semble", type=Path, metavar="PYTHON", help="the Python of semble's environment")
     arguments = parser.parse_args()
     queries = read_queries(HERE / "queries")
+    print(
+        re.search("model name.*: (.*)", Path("/proc/cpuinfo").read_text())[1], f"with {os.cpu_count()} cores"
+    )
     for tree in arguments.trees:
         for file in tree.rglob("*.java"):  # so that whoever goes first does not pay for a cold disk
             file.read_bytes()

@@ -33,4 +33,6 @@ if __name__ == "__main__":
     first, *later = np.diff(clock)
     p50, p95 = 1000 * np.percentile(later, [50, 95])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps({"first": first, "p50": p50, "p95": p95, "memory": peak}))
+    # Linux keeps only the greatest peak among the children.
+    workers = os.cpu_count() * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    print(json.dumps({"first": first, "p50": p50, "p95": p95, "memory": peak, "all_memory": peak + workers}))

@@ -17,7 +17,7 @@ from concept_training.ranker_examples import Example
 
 _MIN_QUERIES = 20
 _NETWORKS, _UNITS = 8, 16
-_STEPS, _BATCH = 1500, 32
+_STEPS, _BATCH = 3000, 32
 _ABOUT = 4
 _OF_ONE_ENCODER = "vector.cosine"
 """It is not standardised. A ranker that does without it suits any encoder."""

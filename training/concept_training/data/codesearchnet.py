@@ -69,7 +69,9 @@ def read_codebase(
     codebase: Path, queries: Path, form: InputForm
 ) -> tuple[list[Triplet], dict[int, list[str]]]:
     """Every method, and the queries by the index of their answer. None is dropped, as in published work."""
-    methods, numbers, asked = [], {}, dict[int, list[str]]()
+    methods: list[Triplet] = []
+    numbers: dict[str, int] = {}
+    asked: dict[int, list[str]] = {}
     for record in read_jsonl(codebase, Record):
         numbers[record.url] = len(methods)
         method = _method(record)

@@ -42,6 +42,7 @@ class Ranker:
         bias, output, linear = (
             np.array(values, np.float32) for values in (weights.bias, weights.output, weights.linear)
         )
+        judge = cls.of(weights.judge) if weights.judge else None
         return cls(
             weights.signals,
             hidden,
@@ -49,7 +50,7 @@ class Ranker:
             output,
             linear,
             weights.min_cosine,
-            weights.judge and cls.of(weights.judge),
+            judge,
         )
 
     @classmethod

@@ -76,7 +76,7 @@ class Retrieval:
 
     @cached_property
     def words(self) -> WordMatch | None:
-        return self.word_query and WordMatch(self.word_query, self.snapshot.words(self.rows))
+        return WordMatch(self.word_query, self.snapshot.words(self.rows)) if self.word_query else None
 
     @property
     def is_linked(self) -> bool:
@@ -127,7 +127,7 @@ def retrieve(
         allowed[linked] = True
     keywords = match_keywords(text, snapshot)
     vectors = Closeness.of(vector, snapshot)
-    words = table and WordQuery.of(keywords, table)
+    words = WordQuery.of(keywords, table) if table else None
     wishes = Wishes.of(query, text, allowed)
     order = np.lexsort(
         (
