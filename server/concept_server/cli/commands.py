@@ -18,6 +18,7 @@ from concept_server.cli.piped import read_query
 from concept_server.cli.progress import ProgressBars
 from concept_server.cli.status import print_status
 from concept_server.cli.text import note
+from concept_server.cli.workspace_graph import print_workspace_graph
 from concept_server.service import (
     FOR_ALL_VECTORS,
     FOR_ENOUGH_VECTORS,
@@ -67,11 +68,13 @@ def status(arguments: Namespace) -> bool:
 
 
 def graph(arguments: Namespace) -> bool:
-    file, line, _ = parse_location(arguments.location, Path())
+    file, line, _ = parse_location(arguments.location, arguments.path)
     with _naming(file):
         if (found := Code.read(file).graph_at(line - 1)) is None:
             raise NoSubjectError(line)
-    if arguments.json:
+    if arguments.workspace:
+        print_workspace_graph(file, line, arguments)
+    elif arguments.json:
         nodes = [{"name": node.name, "type": node.type} for node in found.graph.nodes]
         print(json.dumps({"nodes": nodes, "edges": [edge._asdict() for edge in found.graph.edges]}))
     else:

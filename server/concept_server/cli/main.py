@@ -55,6 +55,8 @@ def _parser() -> argparse.ArgumentParser:
     status.add_argument("--all", action="store_true", help="list every skipped file and every library")
     graph = command("graph", "print the concept graph of a method")
     graph.add_argument("location", metavar="FILE:LINE", help="any line of the method")
+    graph.add_argument("--workspace", action="store_true", help="what leads to it and what it reaches")
+    graph.add_argument("--depth", type=int, default=1, metavar="N", help="steps that --workspace follows (1)")
     command("clear", "delete every stored index and vector")
     lsp = command("lsp", "run the language server on standard input and output")
     lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors always pass it
@@ -62,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     completions = command("completions", "print a script that lets a shell complete these commands")
     completions.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
 
-    for each in (search, similar, index, status, mcp):
+    for each in (search, similar, index, status, graph, mcp):
         what = "the folder or the file to search (.)" if each in (search, similar) else "the folder (.)"
         each.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH", help=what)
         each.add_argument("--alone", action="store_true", help="read nothing of the project around PATH")
@@ -79,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
         )
     for each in (search, similar, status, graph):
         each.add_argument("--json", action="store_true", help="print JSON")
-    for each in (search, similar, index, status, lsp, mcp):
+    for each in (search, similar, index, status, graph, lsp, mcp):
         each.add_argument(
             "--library",
             action="append",

@@ -28,6 +28,12 @@ def named(snapshot: Snapshot, written: str) -> list[int]:
     ]
 
 
+def name_for(snapshot: Snapshot, row: int) -> str:
+    """How a query names this declaration and no overload of it."""
+    title = title_of(snapshot, row)
+    return title if named(snapshot, title) == [row] else f"{title}:{snapshot.entry(row).name_start.line + 1}"
+
+
 def related(snapshot: Snapshot, relation: Relation, rows: list[int]) -> Iterator[Link]:
     calls = Calls.of(snapshot)
     for row in rows:

@@ -30,6 +30,10 @@ def is_type(snapshot: Snapshot, row: int) -> bool:
     return kind_of(snapshot, row) in TYPE_KINDS
 
 
+def is_callable(snapshot: Snapshot, row: int) -> bool:
+    return kind_of(snapshot, row) in CALLABLE_KINDS
+
+
 def is_value(snapshot: Snapshot, row: int) -> bool:
     """Whether it is a field, a property or a constant."""
     return kind_of(snapshot, row) not in (*TYPE_KINDS, *CALLABLE_KINDS)
@@ -42,6 +46,11 @@ def parent_of(snapshot: Snapshot, row: int) -> int | None:
 def members_of(snapshot: Snapshot, row: int) -> list[int]:
     rows = np.arange(row + 1, snapshot.rows_of_file(snapshot.columns["file"][row]).stop)
     return rows[rows - snapshot.columns["to_parent"][rows] == row].tolist()
+
+
+def with_nested(snapshot: Snapshot, row: int) -> list[int]:
+    """Itself and all that is declared in it, such as the methods of anonymous classes."""
+    return [row, *(each for member in members_of(snapshot, row) for each in with_nested(snapshot, member))]
 
 
 def title_of(snapshot: Snapshot, row: int) -> str:

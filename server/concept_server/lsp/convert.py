@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from concept_model.source import Position
-from concept_server.service import Answer, MethodGraph, Place, Reason, Result
+from concept_server.service import Answer, MethodGraph, Node, Place, Reason, Result, Spot
 
 Json = dict[str, Any]
 
@@ -39,6 +39,8 @@ class Converter:
     encoding: str
     spellings: dict[Path, Path]
     """Each root as the editor wrote it. Another spelling would open a second copy of a file."""
+    untitled: dict[Path, str]
+    """The URI of each document without a file, by the path that stands in for it."""
 
     def answer(self, answer: Answer) -> Json:
         return {
@@ -77,6 +79,16 @@ class Converter:
         ]
         return {"nodes": nodes, "edges": edges}
 
+    def node(self, node: Node) -> Json:
+        name = node.declaration
+        return {
+            **node.as_json(),
+            "uri": self._uri(node.spot),
+            "range": self._range(node.spot.start, node.spot.end),
+            "selectionRange": name and self._range(name.start, name.end),
+            **{direction: list(map(self.node, own)) for direction, own in node.neighbours.items()},
+        }
+
     def place(self, lines: list[str], line: int, character: int) -> Place:
         """From the editor's columns to characters."""
         codec = {"utf-8": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}[self.encoding]
@@ -93,8 +105,10 @@ class Converter:
             **result.as_json(),
         }
 
-    def _uri(self, result: Result) -> str:
-        return (self.spellings.get(result.origin.folder, result.origin.folder) / result.path).as_uri()
+    def _uri(self, found: Result | Spot) -> str:
+        if self.untitled and (uri := self.untitled.get(found.file)):
+            return uri
+        return (self.spellings.get(found.origin.folder, found.origin.folder) / found.path).as_uri()
 
     def _position(self, position: Position) -> Json:
         return {"line": position.line, "character": getattr(position, self.encoding.replace("-", ""))}

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
 import msgspec
 from lsprotocol import types
@@ -16,15 +17,19 @@ from concept_server.lsp.convert import Json
 from concept_server.lsp.session import Session
 from concept_server.service import (
     Detail,
+    Direction,
     EmptyQueryError,
     NoSubjectError,
+    Place,
     QueryError,
     Reason,
     ReasonKind,
     Scope,
     SimilarRequest,
     TextRequest,
+    callers_query,
     library_list,
+    workspace_graph,
 )
 
 DEFAULT_LIMIT = 20
@@ -77,9 +82,20 @@ class _GraphParams(msgspec.Struct):
     query: str | None = None
 
 
+class _PlaceParams(msgspec.Struct):
+    uri: str
+    position: _Position
+
+
+class _WorkspaceGraphParams(_PlaceParams):
+    direction: Direction | None = None
+    depth: Annotated[int, msgspec.Meta(ge=1, le=10)] = 1
+
+
 def add_requests(session: Session) -> None:
     _add_search(session)
     _add_similar(session)
+    _add_workspace_graph(session)
     _add_others(session)
 
 
@@ -148,6 +164,31 @@ def _add_similar(session: Session) -> None:
         except UserError:
             return []
         return [similar.action(session, request.uri, msgspec.to_builtins(request.range))]
+
+
+def _add_workspace_graph(session: Session) -> None:
+    def place_of(params: _PlaceParams) -> tuple[Path, Place]:
+        code, at = session.code_of(params.uri), params.position
+        return code.file, session.converter.place(code.text.split("\n"), at.line, at.character)
+
+    @session.feature("conceptSearch/workspaceGraph")
+    async def graph(params: Any) -> Json:
+        with _user_errors():
+            request = msgspec.convert(params, _WorkspaceGraphParams)
+            file, place = place_of(request)
+            directions = [request.direction] if request.direction else get_args(Direction)
+            # Asked first, so that an answer never claims more than it has seen.
+            complete = await session.ask(lambda service: service.scopes.workspace.has_read)
+            root = await session.ask(
+                lambda service: workspace_graph(service, file, place, directions, request.depth)
+            )
+        return {"method": root and session.converter.node(root), "complete": complete}
+
+    @session.feature("conceptSearch/callersQuery")
+    async def callers(params: Any) -> str | None:
+        with _user_errors():
+            file, place = place_of(msgspec.convert(params, _PlaceParams))
+            return await session.ask(lambda service: callers_query(service, file, place))
 
 
 def _add_others(session: Session) -> None:

@@ -62,6 +62,7 @@ def _add_lifecycle(session: Session) -> None:
     def folders_changed(_: types.DidChangeWorkspaceFoldersParams) -> None:
         if session.service:
             session.service.set_roots(session.roots())
+            session.move_untitled()
 
     @session.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(_: types.DidChangeWatchedFilesParams) -> None:
@@ -85,5 +86,4 @@ def _add_documents(session: Session) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        if session.service and (file := session.indexable_file(params.text_document.uri)):
-            session.service.discard(file)
+        session.closed(params.text_document.uri)

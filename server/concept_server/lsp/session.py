@@ -13,12 +13,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcParseError
 from pygls.lsp.server import LanguageServer
 
+from concept_model.bundle import BundleError
 from concept_model.errors import UserError
 from concept_model.languages import ANY_LANGUAGE
 from concept_model.source import SourceError
 from concept_server.lsp.convert import Converter, local_path
 from concept_server.lsp.progress import ProgressDisplay
 from concept_server.lsp.protocol import Protocol, plain_params
+from concept_server.lsp.untitled import stand_in_for
 from concept_server.service import Answer, Code, Report, Request, Service, may_be_indexed
 from concept_server.settings import Settings
 
@@ -46,12 +48,14 @@ class Session(LanguageServer):
         self._status: dict[str, Any] = {"message": "the server has not been initialised"}
         self._progress: ProgressDisplay | None = None
         self._spellings: dict[Path, Path] = {}
+        self._untitled: dict[str, Path] = {}
         self._searcher = ThreadPoolExecutor(1, "search")
 
     @property
     def converter(self) -> Converter:
         encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
-        return Converter(types.PositionEncodingKind(encoding).value, self._spellings)
+        untitled = {file: uri for uri, file in self._untitled.items()}
+        return Converter(types.PositionEncodingKind(encoding).value, self._spellings, untitled)
 
     def start(self) -> None:
         window = self.client_capabilities.window
@@ -79,8 +83,13 @@ class Session(LanguageServer):
                 return
             self.stop()
             self.service = service = Service(self.roots(), settings, on_report)
+            if settings.model:
+                service.bundle.verify()
         except msgspec.ValidationError as error:
             self._fail(f"bad setting: {error}")
+        except BundleError as error:
+            source = "the setting conceptSearch.model" if given.get("model") else "the option --model"
+            self._fail(f"{error}" + f"; correct or remove {source}" * bool(settings.model))
         except UserError as error:
             self._fail(str(error))
         else:
@@ -107,9 +116,12 @@ class Session(LanguageServer):
 
     def indexable_file(self, uri: str) -> Path | None:
         path = local_path(uri)
-        return path.resolve() if path and may_be_indexed(path) else None
+        return path.resolve() if path and may_be_indexed(path) else self._untitled.get(uri)
 
     def opened(self, uri: str) -> None:
+        root = next(iter(self.service.scopes.workspace.folders), None) if self.service else None
+        if root and (stand_in := stand_in_for(self.workspace.get_text_document(uri), root)):
+            self._untitled[uri] = stand_in
         if self.service and (file := self.indexable_file(uri)):
             self.service.open(file, self.workspace.get_text_document(uri).source)
 
@@ -117,8 +129,19 @@ class Session(LanguageServer):
         if self.service and (file := self.indexable_file(uri)):
             self.service.edit(file, self.workspace.get_text_document(uri).source)
 
+    def closed(self, uri: str) -> None:
+        if self.service and (file := self.indexable_file(uri)):
+            self.service.discard(file)
+        self._untitled.pop(uri, None)
+
+    def move_untitled(self) -> None:
+        """After the workspace's folders have changed, since the first of them holds these documents."""
+        for uri in [each for each in self.workspace.text_documents if each.startswith("untitled:")]:
+            self.closed(uri)
+            self.opened(uri)
+
     def code_of(self, uri: str) -> Code:
-        file = local_path(uri)
+        file = local_path(uri) or self._untitled.get(uri)
         # By its file too: on Windows, two spellings of a URI may differ in letter case.
         same = (d for d in self.workspace.text_documents.values() if file and local_path(d.uri) == file)
         if (document := next(same, None) or self.workspace.get_text_document(uri)).version is not None:

@@ -2,6 +2,7 @@
 
 from concept_server.classpath.found import by_command
 from concept_server.indexing.report import Report
+from concept_server.links.around.nodes import Direction, Node, Spot
 from concept_server.search.explain.method_graph import MethodGraph
 from concept_server.search.query import EmptyQueryError, QueryError, Scope
 from concept_server.search.requests import Detail, Request, SimilarRequest, TextRequest
@@ -20,6 +21,7 @@ from concept_server.service.status import (
     unreadable_files,
 )
 from concept_server.service.waits import AS_IT_IS, BRIEFLY, FOR_ALL_VECTORS, FOR_ENOUGH_VECTORS
+from concept_server.service.workspace_graph import callers_query, workspace_graph
 from concept_server.store.upkeep import clear_cache
 
 __all__ = [
@@ -30,11 +32,13 @@ __all__ = [
     "Answer",
     "Code",
     "Detail",
+    "Direction",
     "EmptyQueryError",
     "LibraryList",
     "Match",
     "MethodGraph",
     "NoSubjectError",
+    "Node",
     "Omissions",
     "Place",
     "QueryError",
@@ -46,9 +50,11 @@ __all__ = [
     "Scope",
     "Service",
     "SimilarRequest",
+    "Spot",
     "Subject",
     "TextRequest",
     "by_command",
+    "callers_query",
     "clear_cache",
     "is_jdk",
     "library_list",
@@ -57,4 +63,5 @@ __all__ = [
     "parse_location",
     "searchable_files",
     "unreadable_files",
+    "workspace_graph",
 ]

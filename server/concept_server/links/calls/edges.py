@@ -52,17 +52,31 @@ class Calls:
 
     def callees(self, row: int) -> list[Site]:
         """The targets as they are named, in the order of the text. A generated accessor gives its field."""
-        symbol = self._symbols[row]
-        body, found = self._resolver.body(symbol.unit), []
-        start, end = symbol.span
-        has_getters = symbol.file.references.has_properties
-        for index, step in enumerate(body.steps):
-            may_call = step.op in (Op.CALL, Op.NEW) or (has_getters and step.op in _REFERRING)
-            if may_call and start <= step.offset < end and symbol.unit.innermost(step.offset) is symbol:
-                target = body.meaning(index).target
-                if target and _is_call(step, target):
-                    found.append(Site(row, target.row, step.offset))
-        return sorted(found, key=lambda site: site.offset)
+        has_getters = self._symbols[row].file.references.has_properties
+        return [
+            Site(row, meaning.target.row, step.offset)
+            for step, meaning in self._steps(row, _REFERRING if has_getters else (Op.CALL, Op.NEW))
+            if meaning.target and _is_call(step, meaning.target)
+        ]
+
+    def used(self, row: int) -> list[Site]:
+        """The fields and constants that it reads, also through generated accessors."""
+        return [
+            Site(row, meaning.target.row, step.offset)
+            for step, meaning in self._steps(row, (Op.CALL, Op.NAME))
+            if meaning.target and meaning.target.kind in VARIABLES
+        ]
+
+    def inherited_calls(self, row: int) -> list[tuple[str, Site]]:
+        """The calls of methods that a type inherits from a library, by name. The target is that type."""
+        return [
+            (step.name, Site(row, meaning.receiver.symbol.row, step.offset))
+            for step, meaning in self._steps(row, (Op.CALL,))
+            if not meaning.target and meaning.receiver.symbol
+        ]
+
+    def package_of(self, row: int) -> str:
+        return self._symbols[row].file.imports.package
 
     def callers(self, row: int, quickly: bool = False) -> list[Site]:
         """Also through an interface or superclass. Each site has `row` for its target.
@@ -133,6 +147,17 @@ class Calls:
             ]
             found += lookup.imported(name, VARIABLES, at)
         return next((each.symbol.row for each in found if is_visible(each.symbol, at)), None)
+
+    def _steps(self, row: int, ops: tuple[Op, ...]) -> list[tuple[Step, Meaning]]:
+        """Of its own code, in the order of the text."""
+        symbol = self._symbols[row]
+        body, (start, end) = self._resolver.body(symbol.unit), symbol.span
+        found = [
+            (step, body.meaning(index))
+            for index, step in enumerate(body.steps)
+            if step.op in ops and start <= step.offset < end and symbol.unit.innermost(step.offset) is symbol
+        ]
+        return sorted(found, key=lambda each: each[0].offset)
 
     def _all_sites(self, sources: list[Symbol], target: Symbol, only_calls: bool) -> list[Site]:
         units = dict.fromkeys(each.unit for each in sources)

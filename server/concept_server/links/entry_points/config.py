@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from concept_model.words import split_token
 from concept_server.links.calls.edges import Calls, Site
 from concept_server.links.entry_points.literals import holders
 from concept_server.links.entry_points.resources import resources_like
@@ -47,6 +48,20 @@ def config_links(snapshot: Snapshot, asked: str) -> Iterator[Link]:
             yield Link(row, lead, "key", reason, offset)
             for site in _acting_on(snapshot, row) if lead == SURE and len(found) <= _MAX_FOLLOWED else []:
                 yield Link(site.source, NEXT, "key", reason, site.offset)
+
+
+def key_bound_to(snapshot: Snapshot, field: int) -> str:
+    """The key that a prefix and the field's name make up, or nothing."""
+    if (owner := parent_of(snapshot, field)) is None:
+        return ""
+    name = "-".join(split_token(snapshot.entry(field).name))
+    if prefix := _prefix_of(snapshot, owner):
+        return f"{prefix}.{name}"
+    outer = parent_of(snapshot, owner)
+    for holder in [] if outer is None else members_of(snapshot, outer):
+        if is_value(snapshot, holder) and Calls.of(snapshot).type_of(holder) == owner:
+            return (prefix := key_bound_to(snapshot, holder)) and f"{prefix}.{name}"
+    return ""
 
 
 def _bound(snapshot: Snapshot, key: str) -> Iterator[tuple[int, float]]:

@@ -4,6 +4,8 @@ import numpy as np
 
 from concept_server.store.resources import Resource
 from concept_server.store.snapshot import Snapshot
+from concept_server.store.sources import Origin
+from concept_server.store.terms import literal_term, loose_form
 
 
 def resources_like(snapshot: Snapshot, terms: list[bytes], count: int) -> list[tuple[Resource, str]]:
@@ -24,3 +26,20 @@ def resources_like(snapshot: Snapshot, terms: list[bytes], count: int) -> list[t
     orders = np.lexsort((places, sizes, -shared)), np.lexsort((places, -shared / sizes))
     chosen = dict.fromkeys(index for order in orders for index in order[: count // 2].tolist())
     return [views[owners[index]].resource(rows[index]) for index in chosen]
+
+
+def resources_named(snapshot: Snapshot, key: str) -> list[tuple[Resource, Origin, str]]:
+    """With their paths. Only a configuration key may be spelt in another way."""
+    term = np.frombuffer(literal_term(key), "<u8")
+    views = (view for view in snapshot.views if len(view.segment.resources.rows))
+    found = ((view.origin, *view.resource(row)) for view in views for row in view.resources_with(term)[0])
+    return [
+        (resource, origin, path)
+        for origin, resource, path in found
+        if resource.key == key or (resource.kind == "key" and _is_spelling_of(resource.key, key))
+    ]
+
+
+def _is_spelling_of(key: str, written: str) -> bool:
+    """Without its dots, a word would be taken for a key."""
+    return "." in written and loose_form(key) == loose_form(written)

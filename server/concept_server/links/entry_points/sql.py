@@ -23,7 +23,7 @@ from concept_server.store.traits import UNLIKELY
 
 _OF_ENTITIES = ("Table", "Entity", "TableName", "MappedEntity", "Document", "DatabaseView")
 _OF_COLUMNS = ("Column", "JoinColumn", "ColumnInfo", "TableField", "TableId")
-_ROOM = {"Insert": "insert into", "Upsert": "insert into", "Update": "update", "Delete": "delete from"}
+ROOM = {"Insert": "insert into", "Upsert": "insert into", "Update": "update", "Delete": "delete from"}
 _MAX_COMPARED, _MAX_FOUND = 150, 6
 _MIN_LIKENESS, _EVEN_ODDS = 0.35, 0.5
 
@@ -35,15 +35,19 @@ class _Written(NamedTuple):
 
 def table_links(snapshot: Snapshot, table: str, lead: float) -> list[Link]:
     """The entity's annotation names the table, or the table is named after the entity."""
-    found = []
-    for row in rows_with(snapshot, terms.literal_term(table), terms.name_term(table), at_most=60):
-        if is_type(snapshot, row) and not (own := annotations_of(snapshot, row)).names.isdisjoint(
-            _OF_ENTITIES
-        ):
-            named = [each for name in _OF_ENTITIES for each in own.values(name, "name", "value", "tableName")]
-            if loose_form(table) in map(loose_form, named or [snapshot.entry(row).name]):
-                found.append(Link(row, lead, "sql", f"table {(named or [table])[0].strip('`')}"))
-    return found
+    return [
+        Link(row, lead, "sql", f"table {(named or [table])[0]}")
+        for row, named in entities_like(snapshot, table)
+        if loose_form(table) in map(loose_form, named or [snapshot.entry(row).name])
+    ]
+
+
+def entities_like(snapshot: Snapshot, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that have this name or hold it as a literal, each with the names that it gives its table."""
+    for row in rows_with(snapshot, terms.literal_term(name), terms.name_term(name), at_most=60):
+        if is_type(snapshot, row) and (own := annotations_of(snapshot, row)).names & set(_OF_ENTITIES):
+            named = (each for kind in _OF_ENTITIES for each in own.values(kind, "name", "value", "tableName"))
+            yield row, [each.strip("`") for each in named]
 
 
 def statement_links(snapshot: Snapshot, logged: Statement) -> Iterator[Link]:
@@ -147,6 +151,6 @@ def _by_convention(snapshot: Snapshot, entity: int) -> Iterator[_Written]:
                 if "Query" not in annotations_of(snapshot, method).names:
                     sql = derived_from(snapshot.entry(method).name, name)
                     yield _Written(sql, [Link(method, 0, "sql", "derived from its name")])
-    for row in sorted(set(naming).intersection(annotated(snapshot, *_ROOM))):
-        for annotation in annotations_of(snapshot, row).names & _ROOM.keys():
-            yield _Written(f"{_ROOM[annotation]} {name}", [Link(row, 0, "sql", f"@{annotation} of {name}")])
+    for row in sorted(set(naming).intersection(annotated(snapshot, *ROOM))):
+        for annotation in annotations_of(snapshot, row).names & ROOM.keys():
+            yield _Written(f"{ROOM[annotation]} {name}", [Link(row, 0, "sql", f"@{annotation} of {name}")])

@@ -1,0 +1,75 @@
+"""The messages, configuration keys and SQL that a method holds or names, itself or through a field."""
+
+import re
+from collections.abc import Iterator
+
+from concept_server.links.around.nodes import Node, Spot
+from concept_server.links.calls.edges import Site
+from concept_server.links.entry_points.config import key_bound_to
+from concept_server.links.entry_points.literals import literal_value
+from concept_server.links.entry_points.resources import resources_named
+from concept_server.links.entry_points.statements import logged_statement
+from concept_server.links.entry_points.values import Token, tokens_between, value_of
+from concept_server.links.entry_points.written_sql import statements_among
+from concept_server.links.rows import span_of
+from concept_server.store import terms
+from concept_server.store.snapshot import Snapshot
+
+_ANDROID_NAME = re.compile(r"(?:\w++\.)*?R\.(?:string|plurals|array)\.(\w++)")
+_PLACEHOLDER = re.compile(r"\$\{([\w-]++(?:\.[\w-]++)++)")
+_BEFORE_A_CONDITION = re.compile(r"\bwhere (?:and|or)\b", re.IGNORECASE)  # as MyBatis drops it
+_SENTENCE = re.compile(r"\W{0,3}[^\W\d]\S*+(?: \S++){2}|.*?[\u3040-\u9fff\uac00-\ud7af]{2}", re.DOTALL)
+
+
+def text_nodes(snapshot: Snapshot, row: int, used: list[Site]) -> Iterator[Node]:
+    yield from _named_in(snapshot, row)
+    for field in dict.fromkeys(site.target for site in used):
+        yield from _named_in(snapshot, field)
+        if key := key_bound_to(snapshot, field):
+            yield resource_node(snapshot, field, key) or Node("key", key, Spot.in_code(snapshot, field))
+
+
+def resource_node(snapshot: Snapshot, row: int, key: str) -> Node | None:
+    """Of all files with the key, the nearest to the row, and of those the one for no language or profile."""
+    folders = set(Spot.in_code(snapshot, row).file.parents)
+    found = {Spot.on_line(root, path, each.line): each for each, root, path in resources_named(snapshot, key)}
+    if not found:
+        return None
+    spot = min(found, key=lambda at: (-len(folders & set(at.file.parents)), len(at.path), at.path))
+    resource = found[spot]
+    if resource.kind == "key":
+        return Node("key", resource.key, spot, spot.file.name)
+    if resource.kind == "statement":
+        return Node("sql", _BEFORE_A_CONDITION.sub("where", resource.value), spot, spot.file.name)
+    return Node("message", resource.value or key, spot, key)
+
+
+def written_in(snapshot: Snapshot, row: int) -> Iterator[tuple[Node, list[Token]]]:
+    """The SQL in a declaration's own code, with the literals and constants that make it up."""
+    tokens = tokens_between(snapshot.text(row), *span_of(snapshot, row))
+    for sql, pieces in statements_among(tokens, lambda piece: value_of(snapshot, row, [piece])):
+        if logged_statement(" ".join(sql.split())):
+            yield Node("sql", sql, Spot.in_code(snapshot, row, pieces[0].offset)), pieces
+
+
+def _named_in(snapshot: Snapshot, row: int) -> Iterator[Node]:
+    text, of_sql = snapshot.text(row), {each for _, pieces in written_in(snapshot, row) for each in pieces}
+    for token in tokens_between(text, *span_of(snapshot, row)):
+        if android := _ANDROID_NAME.fullmatch(token.text):
+            yield from filter(None, [resource_node(snapshot, row, android[1])])
+        elif token.text.startswith('"') and token not in of_sql:
+            # The sentences of annotations describe a declaration. It does not show them.
+            is_in_header = token.offset < text.offset(snapshot.entry(row).name_start)
+            nodes = _of_literal(snapshot, row, token)
+            yield from (node for node in nodes if not (is_in_header and node.kind == "message"))
+
+
+def _of_literal(snapshot: Snapshot, row: int, literal: Token) -> list[Node]:
+    value, spot = literal_value(literal.text), Spot.in_code(snapshot, row, literal.offset)
+    if found := [node for form in terms.literal_forms(value) if (node := resource_node(snapshot, row, form))]:
+        return found
+    # In Kotlin, `${a.b}` is a template unless its dollar is escaped.
+    may_name_keys = "\\$" in literal.text or not snapshot.text(row).language.references.has_properties
+    if may_name_keys and (keys := _PLACEHOLDER.findall(value)):
+        return [Node("key", key, spot) for key in keys]
+    return [Node("message", value, spot)] if _SENTENCE.match(value) else []
