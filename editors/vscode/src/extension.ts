@@ -1,14 +1,17 @@
 import * as vscode from "vscode";
 import { GraphPanel } from "./graph/panel";
+import { leaveGraph } from "./graph/placement";
 import { fileBehind, serveLibraryFiles } from "./libraries/files";
 import { showLibraries } from "./libraries/list";
 import { background, inform, log, reportError } from "./log";
-import { sourceEditor, protocolRange } from "./navigation";
+import { protocolPosition, protocolRange, sourceEditor } from "./navigation";
 import type { Result, SimilarQuestion } from "./protocol";
 import { History } from "./search/history";
 import { KeptResults } from "./search/keptResults";
 import { Picker } from "./search/picker";
+import { servePreviews } from "./search/previewFiles";
 import { type Prompt, queryPrompt, similarPrompt } from "./search/prompts";
+import { terminalSelection } from "./search/terminalSelection";
 import { Installation } from "./server/installation";
 import { Server } from "./server/server";
 import { SECTION } from "./settings";
@@ -28,16 +31,36 @@ export function activate(context: vscode.ExtensionContext): void {
     if (!picker?.isOpen) picker = new Picker(prompt, server, history, kept, graph);
   }
 
-  async function findClipboard(): Promise<void> {
-    const text = await vscode.env.clipboard.readText();
+  async function find(): Promise<void> {
+    const prompt = queryPrompt(vscode.window.activeTextEditor);
+    await leaveGraph();
+    pick(prompt);
+  }
+
+  async function findText(text: string): Promise<void> {
     await picker?.close();
+    await leaveGraph();
     pick(queryPrompt(vscode.window.activeTextEditor, text));
+  }
+
+  async function findCallers(): Promise<void> {
+    const editor = sourceEditor();
+    const query =
+      editor &&
+      (await server.callersQuery(fileBehind(editor.document.uri), protocolPosition(editor.selection.start)));
+    if (query) await findText(query);
+    else if (server.health.state === "files")
+      inform("the files are still being read; try again in a moment.");
+    else
+      inform(
+        "put the cursor in a declaration of a Java or Kotlin file that is searched to find its callers.",
+      );
   }
 
   function findSimilar(): void {
     const editor = sourceEditor();
     if (!editor) {
-      inform("open a saved Java or Kotlin file to find similar code.");
+      inform("open a Java or Kotlin file to find similar code.");
       return;
     }
     const uri = fileBehind(editor.document.uri).toString();
@@ -50,9 +73,13 @@ export function activate(context: vscode.ExtensionContext): void {
     graph,
     showStatusItem(server),
     serveLibraryFiles(),
+    servePreviews(),
     // Not `conceptSearch.search`: that is the name of the server's command for other editors.
-    command("find", () => pick(queryPrompt(vscode.window.activeTextEditor))),
-    command("findClipboard", findClipboard),
+    command("find", find),
+    command("findSelection", find),
+    command("findClipboard", async () => findText(await vscode.env.clipboard.readText())),
+    command("findTerminalSelection", async () => findText(await terminalSelection())),
+    command("findCallers", findCallers),
     command("findSimilar", findSimilar),
     // The server's code action runs this one.
     command("similar", (question: SimilarQuestion) => pick(similarPrompt(question))),

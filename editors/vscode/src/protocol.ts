@@ -50,6 +50,8 @@ export interface Answer {
   filesIndexed: number;
   filesTotal: number;
   note: string;
+  /** Says that probably nothing answers the query. Empty if something does. */
+  doubt?: string;
   /** What similar code is similar to. */
   subject?: string;
 }
@@ -81,6 +83,24 @@ export interface GraphEdge {
 export interface Graph {
   nodes: GraphNode[];
   edges: GraphEdge[];
+}
+
+export type Direction = "incoming" | "outgoing";
+
+export interface WorkspaceNode extends Partial<Record<Direction, WorkspaceNode[]>> {
+  /** What it is to the node that lists it, such as `caller` or `sql`. */
+  kind: string;
+  title: string;
+  detail: string;
+  uri: string;
+  library: string | null;
+  range: Range;
+  /** The name of a method or constructor. Other nodes have no neighbours. */
+  selectionRange: Range | null;
+}
+export interface WorkspaceGraph {
+  method: WorkspaceNode | null;
+  complete: boolean;
 }
 
 export interface Status {

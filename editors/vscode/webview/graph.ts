@@ -1,62 +1,47 @@
-/** The graph page: its legend and switches, and its messages to and from the extension. */
-import type { GraphMessage, WebviewMessage } from "../src/graph/messages";
-import type { Graph } from "../src/protocol";
-import { draw } from "./drawing";
-import { Viewport } from "./viewport";
+/** The graph page: the switch between its two views, and what they share. */
+import type { GraphMessage } from "../src/graph/messages";
+import { byId, send } from "./dom";
+import { IdentifierView } from "./identifiers/view";
+import { WorkspaceView } from "./workspace/view";
 
-const ZOOM_STEP = 1.25;
+const canvas = byId("canvas");
+const find = byId("find") as HTMLInputElement;
+const views = { workspace: new WorkspaceView(canvas), identifiers: new IdentifierView(canvas) };
+type ViewName = keyof typeof views;
 
-const vscode = acquireVsCodeApi<string[]>();
-const hiddenRelations = new Set(vscode.getState());
-const viewport = new Viewport(byId("canvas"));
+let chosen: ViewName | undefined;
+let shown: GraphMessage | undefined;
 
-byId("zoom-in").addEventListener("click", () => viewport.zoom(ZOOM_STEP));
-byId("zoom-out").addEventListener("click", () => viewport.zoom(1 / ZOOM_STEP));
-byId("zoom-fit").addEventListener("click", () => viewport.fit());
-window.addEventListener("message", ({ data: { graph, why } }: MessageEvent<GraphMessage>) => {
-  const types = new Set(graph.nodes.map((node) => node.type));
-  if ([...graph.nodes, ...graph.edges].some((part) => part.matched)) types.add("matched");
-  const relations = new Set(graph.edges.map((edge) => edge.relation));
-  byId("legend").replaceChildren(...[...types].map(legendEntry));
-  byId("relations").replaceChildren(...[...relations].map((relation) => relationSwitch(relation, graph)));
-  byId("why").textContent = `Why it matched: ${why}`;
-  byId("why").hidden = !why;
-  redraw(graph);
+for (const name of ["workspace", "identifiers"] as const) {
+  byId(`view-${name}`).addEventListener("click", () => {
+    chosen = name;
+    find.value = "";
+    draw();
+  });
+}
+find.addEventListener("input", draw);
+window.addEventListener("resize", draw);
+window.addEventListener("message", ({ data }: MessageEvent<GraphMessage>) => {
+  if (data.id !== shown?.id) {
+    find.value = "";
+    views.workspace.reset();
+    views.identifiers.reset(data.identifiers);
+  }
+  shown = data;
+  byId("why").textContent = `Why it matched: ${data.why}`;
+  byId("why").hidden = !data.why;
+  draw();
 });
 send({ type: "ready" });
 
-function redraw({ nodes, edges }: Graph): void {
-  const drawn = edges.filter((edge) => !hiddenRelations.has(edge.relation));
-  viewport.show(
-    draw({ nodes, edges: drawn }, viewport.size, (node, byKey) => send({ type: "open", node, byKey })),
-  );
-}
-
-function legendEntry(type: string): HTMLElement {
-  const entry = document.createElement("span");
-  entry.dataset.type = entry.textContent = type;
-  return entry;
-}
-
-function relationSwitch(relation: string, graph: Graph): HTMLElement {
-  const box = document.createElement("input");
-  box.type = "checkbox";
-  box.checked = !hiddenRelations.has(relation);
-  box.addEventListener("change", () => {
-    if (box.checked) hiddenRelations.delete(relation);
-    else hiddenRelations.add(relation);
-    vscode.setState([...hiddenRelations]);
-    redraw(graph);
-  });
-  const label = document.createElement("label");
-  label.append(box, relation);
-  return label;
-}
-
-function send(message: WebviewMessage): void {
-  vscode.postMessage(message);
-}
-
-function byId(id: string): HTMLElement {
-  return document.getElementById(id) as HTMLElement;
+function draw(): void {
+  if (!shown) return;
+  const { method, complete } = shown.workspace;
+  // A file outside the workspace has only its identifiers.
+  const view = chosen ?? (method || !complete ? "workspace" : "identifiers");
+  document.body.dataset.view = view;
+  for (const name of Object.keys(views)) byId(`view-${name}`).ariaPressed = String(name === view);
+  const sought = find.value.trim().toLowerCase();
+  if (view === "workspace") views.workspace.draw(shown.workspace, sought);
+  else views.identifiers.draw(sought);
 }

@@ -16,16 +16,29 @@ export function graphPage(webview: vscode.Webview, assets: vscode.Uri): string {
   </head>
   <body>
     <header>
-      <div id="legend"></div>
-      <div id="zoom">
+      <div>
+        <div id="views" role="group" aria-label="View">
+          <button id="view-workspace">Workspace</button>
+          <button id="view-identifiers">Identifiers</button>
+        </div>
+        <input id="find" type="search" placeholder="Find a node" aria-label="Find a node">
+      </div>
+      <p id="why" hidden></p>
+      <div class="for-identifiers">
+        <div id="legend"></div>
+        <details><summary>Relations</summary><div id="relations" role="group"></div></details>
+      </div>
+    </header>
+    <main id="canvas"></main>
+    <footer>
+      <span id="status" role="status"></span>
+      <div class="for-identifiers">
+        <button id="show-all">Show all</button>
         <button id="zoom-out" aria-label="Zoom out">−</button>
         <button id="zoom-fit">Fit</button>
         <button id="zoom-in" aria-label="Zoom in">+</button>
       </div>
-      <div id="relations" role="group" aria-label="Relations to draw"></div>
-      <p id="why" hidden></p>
-    </header>
-    <main id="canvas"></main>
+    </footer>
     <script nonce="${nonce}" src="${asset("graph.js")}"></script>
   </body>
 </html>`;

@@ -2,11 +2,12 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Result } from "../protocol";
+import { readOnlyFiles } from "../readOnlyFiles";
 
 const SCHEME = "concept-search-library";
 
 /** What to open for a result. A library's path is for the breadcrumbs, and the query names the real file. */
-export function documentOf({ uri, library }: Result): vscode.Uri {
+export function documentOf({ uri, library }: Pick<Result, "uri" | "library">): vscode.Uri {
   const file = vscode.Uri.parse(uri);
   if (!library) return file;
   const name = path.posix.basename(file.path);
@@ -19,22 +20,9 @@ export function fileBehind(document: vscode.Uri): vscode.Uri {
 }
 
 export function serveLibraryFiles(): vscode.Disposable {
-  const refuse = (uri: vscode.Uri) => {
-    throw vscode.FileSystemError.NoPermissions(uri);
-  };
-  const provider: vscode.FileSystemProvider = {
+  return readOnlyFiles(SCHEME, "A library's source cannot be edited.", {
     stat: (uri) => vscode.workspace.fs.stat(fileBehind(uri)),
     readFile: (uri) => vscode.workspace.fs.readFile(fileBehind(uri)),
-    readDirectory: () => [],
     onDidChangeFile: () => vscode.Disposable.from(),
-    watch: () => vscode.Disposable.from(),
-    writeFile: refuse,
-    createDirectory: refuse,
-    delete: refuse,
-    rename: refuse,
-  };
-  return vscode.workspace.registerFileSystemProvider(SCHEME, provider, {
-    isCaseSensitive: true,
-    isReadonly: new vscode.MarkdownString("A library's source cannot be edited."),
   });
 }

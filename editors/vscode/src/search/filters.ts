@@ -17,12 +17,19 @@ export function hasFilter(query: string, filter: string): boolean {
  * It goes first, so that typing can go on, and so that it does not stand among the fields of a pasted log.
  */
 export function toggleFilter(query: string, filter: string): string {
-  const name = filter.slice(0, filter.indexOf(":") + 1);
   const rest = tokens(query)
-    .filter(({ text, isFilter }) => !(isFilter && text.toLowerCase().startsWith(name)))
+    .filter(({ text, isFilter }) => !(isFilter && nameOf(text) === nameOf(filter)))
     .map(({ text }) => text);
   const toggled = (hasFilter(query, filter) ? rest : [filter, ...rest]).join(" ");
   return toggled && (/\s$/.test(query) || !hasWords(toggled)) ? `${toggled} ` : toggled;
+}
+
+/** A recent query, with the filters that stand in the box in place of its own of the same names. */
+export function withFiltersOf(box: string, query: string): string {
+  const filters = tokens(box).flatMap(({ text, isFilter }) => (isFilter ? [text] : []));
+  const names = filters.map(nameOf);
+  const rest = tokens(query).filter(({ text, isFilter }) => !(isFilter && names.includes(nameOf(text))));
+  return filters.length > 0 ? [...filters, ...rest.map(({ text }) => text)].join(" ") : query;
 }
 
 /** `callers:Class.method` and its like count as words: they ask something by themselves. */
@@ -47,6 +54,10 @@ export function withScope(query: string, scope: Scope | undefined): string {
 /** For an absolute folder, written with `/`. */
 export function folderFilter(folder: string): string {
   return /\s/.test(folder) ? `path:"${folder}/"` : `path:${folder}/`;
+}
+
+function nameOf(filter: string): string {
+  return filter.slice(0, filter.indexOf(":")).toLowerCase();
 }
 
 /** As on the server, what looks like a filter is text inside a log line, which has other `name:value` fields. */

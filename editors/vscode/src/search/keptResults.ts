@@ -5,8 +5,9 @@ import type { Answer, Question, Result } from "../protocol";
 import type { Server } from "../server/server";
 import { Snapshots } from "../snapshots";
 import { clipped, count, oneLine, plain } from "../text";
-import { fullName, hasGraph, kindIcon, matchedLine, place, similarTo, withFacts } from "./labels";
+import { hasGraph, kindIcon, place, similarTo } from "./labels";
 import { shortArtifact } from "./paths";
+import { fullName, matchedLine, narrowed, withFacts } from "./wording";
 
 const VIEW = "conceptSearch.results";
 const MAX_HEADING = 120;
@@ -16,7 +17,7 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
-  private kept?: { question: Question; answer: Answer };
+  private kept?: { question: Question; answer: Answer; narrowing: string };
   private results: Result[] = [];
   private searches = 0;
   private snapshots = new Snapshots([]);
@@ -26,12 +27,12 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
     private readonly graph: GraphPanel,
   ) {}
 
-  async show(question: Question, answer: Answer): Promise<void> {
+  async show(question: Question, answer: Answer, narrowing: string): Promise<void> {
     this.searches++;
-    this.kept = { question, answer };
+    this.kept = { question, answer, narrowing };
     const places = "uri" in question ? [question, ...answer.results] : answer.results;
     this.snapshots = new Snapshots(places.map(({ uri }) => vscode.Uri.parse(uri)));
-    await this.setResults(answer.results);
+    await this.setResults(narrowed(answer.results, narrowing));
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
@@ -42,7 +43,7 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
       const range = await this.snapshots.rangeNow(vscode.Uri.parse(question.uri), question.range);
       question = { ...question, range };
     }
-    await this.show(question, await this.server.ask(question));
+    await this.show(question, await this.server.ask(question), this.kept?.narrowing ?? "");
   }
 
   async clear(): Promise<void> {
@@ -126,11 +127,17 @@ export class KeptResults implements vscode.TreeDataProvider<Result>, vscode.Disp
 
   private heading(): string {
     if (!this.kept) return "";
-    const { question, answer } = this.kept;
+    const { question, answer, narrowing } = this.kept;
     const asked =
       "query" in question ? `“${clipped(question.query, MAX_HEADING)}”` : similarTo(question, answer);
-    const caveat = answer.complete ? "" : ", found before indexing ended";
-    return `${count(this.results.length, "result")} for ${asked}${caveat}`;
+    return [
+      `${count(this.results.length, "result")} for ${asked}`,
+      narrowing && `narrowed to “${clipped(narrowing, MAX_HEADING)}”`,
+      answer.doubt && "none of them a good match",
+      !answer.complete && "found before indexing ended",
+    ]
+      .filter(Boolean)
+      .join(", ");
   }
 
   /** The result, at the place where its name and its match stand now. */

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import type { Answer, Result, SimilarQuestion } from "../protocol";
-import { oneLine } from "../text";
 import { folderAndFile, shortArtifact, shortPath } from "./paths";
 
 /** Each kind's icon, and the name of its colour in the theme. */
@@ -23,10 +22,6 @@ export function kindIcon(result: Result): vscode.ThemeIcon {
   return new vscode.ThemeIcon(icon, new vscode.ThemeColor(`symbolIcon.${colour}Foreground`));
 }
 
-export function fullName({ container, name }: Result): string {
-  return container ? `${container}.${name}` : name;
-}
-
 export function hasGraph({ kind }: Result): boolean {
   return kind === "method" || kind === "constructor";
 }
@@ -40,21 +35,9 @@ export function place(result: Result, form: "short" | "full"): string {
     const artifact = (form === "short" ? shortArtifact(library) : library) + (internal ? ", not public" : "");
     return `${artifact} › ${folderAndFile(file.path)}:${line}`;
   }
+  if (file.scheme === "untitled") return `${file.path}:${line}`;
   const relative = vscode.workspace.asRelativePath(file);
   return `${form === "short" ? shortPath(relative) : relative}:${line}`;
-}
-
-/** Empty on the line of the name, where the signature says as much. */
-export function matchedLine({ matchRange, matchText, selectionRange }: Result): string {
-  return matchRange?.start.line === selectionRange.start.line ? "" : (matchText ?? "");
-}
-
-export function inARow(...facts: (string | null)[]): string {
-  return oneLine(facts.filter(Boolean).join(" · "));
-}
-
-export function withFacts(text: string, ...facts: (string | null)[]): string {
-  return [text, inARow(...facts)].filter(Boolean).join(" — ");
 }
 
 export function similarTo({ scope }: SimilarQuestion, answer?: Answer): string {

@@ -29,16 +29,26 @@ export function emptyRow(question: Question, { complete, filesTotal }: Answer): 
   return noticeRow("info", "Found no Java or Kotlin files in the workspace");
 }
 
-/** Puts an answer's note under the box. Older versions of VS Code have no place there, and get a row to list. */
-export function showNote(picker: object, note: string, question?: Question): Row[] {
+/** Puts an answer's doubt and note under the box. Older versions of VS Code have no place there, and get rows. */
+export function withNotes(picker: object, rows: Row[], answer?: Answer, question?: Question): Row[] {
+  const doubt = answer?.doubt && answer.results.length > 0 ? `${sentence(oneLine(answer.doubt))}.` : "";
+  const nearest = doubt && `${doubt} These are the nearest.`;
+  const note = sentence(oneLine(answer?.note ?? ""));
   // Other notes are about the query, such as a filter that was taken for text.
   const hasLibraries = note !== "" && question !== undefined && searchesLibraries(question);
-  const text = sentence(oneLine(note));
-  if (!("prompt" in picker)) return note ? [hasLibraries ? librariesRow(text) : noticeRow("info", text)] : [];
+  if (!("prompt" in picker)) {
+    // A separator, so that Enter still takes the first result.
+    const above = doubt ? [{ label: plain(doubt), kind: vscode.QuickPickItemKind.Separator }] : [];
+    return [
+      ...above,
+      ...rows,
+      ...(note ? [hasLibraries ? librariesRow(note) : noticeRow("info", note)] : []),
+    ];
+  }
   const link = hasLibraries ? ` [Show Libraries](command:${SHOW_LIBRARIES})` : "";
-  const prompt = note ? plain(text) + link : undefined;
+  const prompt = plain(`${nearest} ${note}`.trim()) + link || undefined;
   if (picker.prompt !== prompt) picker.prompt = prompt;
-  return [];
+  return rows;
 }
 
 export function problemRow(health: Health): Row | undefined {

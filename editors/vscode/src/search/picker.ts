@@ -7,10 +7,11 @@ import type { Answer, Question } from "../protocol";
 import type { Server } from "../server/server";
 import { messageOf, sentence } from "../text";
 import { KEEP_BUTTON, type PromptButton } from "./buttons";
+import { withFiltersOf } from "./filters";
 import type { History } from "./history";
 import type { KeptResults } from "./keptResults";
 import { LiveQuery, type Outcome } from "./liveQuery";
-import { emptyRow, problemRow, showNote, titleFor } from "./notices";
+import { emptyRow, problemRow, titleFor, withNotes } from "./notices";
 import { Preview } from "./preview";
 import type { Prompt } from "./prompts";
 import {
@@ -22,6 +23,7 @@ import {
   SHOW_GRAPH,
   turnOffSorting,
 } from "./rows";
+import { narrowed } from "./wording";
 
 /** One search, from opening the QuickPick to closing it. */
 export class Picker {
@@ -47,7 +49,7 @@ export class Picker {
     input.value = prompt.firstText;
     input.matchOnDescription = input.matchOnDetail = prompt.narrows;
     this.listeners = [
-      input.onDidChangeValue(() => this.search()),
+      input.onDidChangeValue(() => this.changed()),
       input.onDidChangeActive(([row]) => this.preview.show(row?.result)),
       input.onDidAccept(() => attempt(this.accept(vscode.ViewColumn.Active))),
       input.onDidTriggerButton((button) => {
@@ -75,8 +77,8 @@ export class Picker {
     const query = this.query;
     await query?.answered;
     // The active row belongs to that older list until VS Code has drawn the new one.
-    const { items, activeItems, value } = this.input;
-    const first = items.find((item) => item.alwaysShow || !value);
+    const { items, activeItems } = this.input;
+    const first = items.find((item) => item.alwaysShow);
     const row = activeItems.find((active) => items.includes(active)) ?? first;
     if (row && this.isOpen && query === this.query) await this.choose(row, column);
   }
@@ -84,9 +86,10 @@ export class Picker {
   async keep(): Promise<void> {
     const query = this.query;
     await query?.answered;
-    if (!query?.answer?.results.length || !this.isOpen) return;
+    const { narrowing } = this;
+    if (!query?.answer || narrowed(query.answer.results, narrowing).length === 0 || !this.isOpen) return;
     await this.finish();
-    await this.kept.show(query.question, query.answer);
+    await this.kept.show(query.question, query.answer, narrowing);
   }
 
   /**
@@ -108,7 +111,7 @@ export class Picker {
 
   private async choose({ result, query, command }: Row, viewColumn: vscode.ViewColumn): Promise<void> {
     if (query) {
-      this.setText(query);
+      this.setText(withFiltersOf(this.input.value, query));
     } else if (command) {
       await this.close();
       await vscode.commands.executeCommand(command);
@@ -135,6 +138,18 @@ export class Picker {
   private async forget(query: string): Promise<void> {
     await this.history.remove(query);
     this.showStart();
+  }
+
+  /** VS Code could narrow the list too, but would not say which rows are left. */
+  private get narrowing(): string {
+    return this.prompt.narrows ? this.input.value.trim() : "";
+  }
+
+  private changed(): void {
+    const fitted = this.prompt.fitted(this.input.value);
+    if (fitted !== this.input.value) this.input.value = fitted;
+    this.search();
+    if (this.prompt.narrows && this.query?.answer) this.listResults(this.query.question, this.query.answer);
   }
 
   private setText(text: string): void {
@@ -167,8 +182,7 @@ export class Picker {
     if ("failure" in outcome) {
       this.list([problemRow(this.server.health) ?? noticeRow("warning", sentence(outcome.failure))]);
     } else {
-      const rows = resultRows(outcome.answer.results, this.sortingIsOff, !this.prompt.narrows);
-      this.list(rows.length > 0 ? rows : [emptyRow(question, outcome.answer)], outcome.answer);
+      this.listResults(question, outcome.answer);
     }
     // A refresh leaves the user on the result that they were reading.
     const same = hasMoved && this.input.items.find((row) => isSameResult(row, active));
@@ -176,9 +190,14 @@ export class Picker {
     this.showTitle();
   }
 
+  private listResults(question: Question, answer: Answer): void {
+    const rows = resultRows(narrowed(answer.results, this.narrowing), this.sortingIsOff);
+    this.list(rows.length > 0 ? rows : [emptyRow(question, answer)], answer);
+  }
+
   private list(rows: Row[], answer?: Answer): void {
     this.listed = answer;
-    this.input.items = [...rows, ...showNote(this.input, answer?.note ?? "", this.query?.question)];
+    this.input.items = withNotes(this.input, rows, answer, this.query?.question);
   }
 
   private showTitle(): void {

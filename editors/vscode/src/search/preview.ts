@@ -3,6 +3,7 @@ import { documentOf } from "../libraries/files";
 import { background } from "../log";
 import { editorRange } from "../navigation";
 import type { Result } from "../protocol";
+import { copyOf, deleteCopies } from "./previewFiles";
 
 // Long enough to skip the rows that pass by while typing, or while an arrow key is held.
 const DELAY_MS = 120;
@@ -54,6 +55,8 @@ export class Preview {
       if (this.filesBefore.has(file)) await scrollTo(await this.open(file), line);
     }
     await this.activateOriginalTab();
+    const copies = [...this.topLines.keys()].filter((file) => !this.filesBefore.has(file));
+    deleteCopies(copies.map((file) => vscode.Uri.parse(file)));
   }
 
   private async activateOriginalTab(): Promise<void> {
@@ -69,7 +72,8 @@ export class Preview {
   }
 
   private async reveal(result: Result): Promise<void> {
-    const file = documentOf(result).toString();
+    const document = documentOf(result);
+    const file = (this.filesBefore.has(document.toString()) ? document : copyOf(document)).toString();
     const editor = await this.open(file);
     if (!this.topLines.has(file)) this.topLines.set(file, topLine(editor));
     const found = editorRange(result.matchRange ?? result.selectionRange);

@@ -4,15 +4,17 @@ import type { Question, SimilarQuestion } from "../protocol";
 import { oneLine } from "../text";
 import { filterButtons, type PromptButton, scopeButton } from "./buttons";
 import { hasWords, scopeIn, withScope } from "./filters";
-import { LongText } from "./longText";
+import { fitsInBox, LongText } from "./longText";
 
 export interface Prompt {
   readonly placeholder: string;
   readonly firstText: string;
-  /** The text is then no part of the question: VS Code narrows the list by it. */
+  /** The text is then no part of the question: it narrows the list. */
   readonly narrows: boolean;
   /** There may be nothing to ask yet. */
   question(text: string): Question | undefined;
+  /** What the box shows for a text, which may be too long for it. */
+  fitted(text: string): string;
   buttons(text: string): PromptButton[];
 }
 
@@ -24,6 +26,7 @@ export function queryPrompt(editor: vscode.TextEditor | undefined, start?: strin
     firstText: long.shorten(oneLine(start ?? editor?.document.getText(editor.selection) ?? "")),
     narrows: false,
     question: (text) => (hasWords(text) ? { query: long.expand(text).trim() } : undefined),
+    fitted: (text) => (fitsInBox(text) ? text : long.shorten(long.expand(text))),
     buttons: (text) => [scopeButton(scopeIn(text), withScope), ...filterButtons(text, editor?.document.uri)],
   };
 }
@@ -35,6 +38,7 @@ export function similarPrompt({ uri, range }: SimilarQuestion): Prompt {
     firstText: "",
     narrows: true,
     question: () => question,
+    fitted: (text) => text,
     buttons: () => [
       scopeButton(question.scope, (text, scope) => {
         question = { uri, range, scope };

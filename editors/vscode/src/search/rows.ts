@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Result } from "../protocol";
 import { clipped, oneLine, plain } from "../text";
-import { fullName, hasGraph, inARow, kindIcon, matchedLine, place, withFacts } from "./labels";
+import { hasGraph, kindIcon, place } from "./labels";
+import { besideTheName, briefWhy, fullName, withFacts } from "./wording";
 
 export interface Row extends vscode.QuickPickItem {
   result?: Result;
@@ -15,7 +16,7 @@ const MAX_LABEL = 200;
 
 export const SHOW_GRAPH = {
   iconPath: new vscode.ThemeIcon("type-hierarchy"),
-  tooltip: "Show Why in the Concept Graph",
+  tooltip: "Show Concept Graph",
 };
 const OPEN_TO_SIDE = { iconPath: new vscode.ThemeIcon("split-horizontal"), tooltip: "Open to the Side" };
 const FORGET = { iconPath: new vscode.ThemeIcon("close"), tooltip: "Remove from Recent Queries" };
@@ -30,29 +31,21 @@ export function turnOffSorting(picker: object): boolean {
 }
 
 /** Where sorting stays on, the label is the rank, which no sentence matches. */
-export function resultRows(results: Result[], sortingIsOff: boolean, alwaysShow: boolean): Row[] {
+export function resultRows(results: Result[], sortingIsOff: boolean): Row[] {
   return results.map((result, index) => {
-    const name = plain(fullName(result));
-    const code = plain(codeOf(result, results));
+    const [name, where] = [plain(fullName(result)), place(result, "short")];
+    const beside = plain(besideTheName(result, results, where));
     return {
       label: sortingIsOff ? name : `${index + 1}`,
       iconPath: kindIcon(result),
-      description: sortingIsOff ? code : `${name}  ${code}`,
-      detail: plain(withFacts(place(result, "short"), result.why)),
+      description: sortingIsOff ? beside : `${name}  ${beside}`,
+      // The place goes last, since it mostly repeats the name of the class.
+      detail: plain(withFacts(briefWhy(result), where)),
       buttons: hasGraph(result) ? [SHOW_GRAPH, OPEN_TO_SIDE] : [OPEN_TO_SIDE],
-      alwaysShow,
+      alwaysShow: true,
       result,
     };
   });
-}
-
-/** There is seldom room for both, so the matched line replaces the signature unless that tells overloads apart. */
-function codeOf(result: Result, listed: Result[]): string {
-  const line = matchedLine(result);
-  const isOverloaded = listed.some(
-    (other) => other !== result && other.uri === result.uri && fullName(other) === fullName(result),
-  );
-  return inARow(result.route, isOverloaded || !line ? result.signature : "", line);
 }
 
 /** Whether two rows, of answers that may differ in their reasons, lead to one place. */

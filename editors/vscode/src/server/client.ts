@@ -9,7 +9,7 @@ import {
   type StaticFeature,
   TextDocumentSyncKind,
 } from "vscode-languageclient/node";
-import { RESOURCES, SOURCES } from "../languages";
+import { RESOURCES, SOURCE_DOCUMENTS } from "../languages";
 import { log } from "../log";
 import type { Settings } from "../protocol";
 
@@ -21,7 +21,7 @@ const LEFT_OUT = ["workspace/symbol", "workspace/executeCommand"];
 export class Client extends LanguageClient {
   constructor(reader: Readable, writer: Writable, settings: Settings) {
     super("conceptSearch", "Concept Search", () => Promise.resolve({ reader, writer }), {
-      documentSelector: SOURCES.map((source) => ({ ...source, scheme: "file" })),
+      documentSelector: SOURCE_DOCUMENTS,
       initializationOptions: { ...settings, status: true },
       initializationFailedHandler: () => false,
       outputChannel: log,

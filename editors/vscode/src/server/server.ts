@@ -1,7 +1,17 @@
 import * as vscode from "vscode";
 import { describeHealth, type Health } from "../health";
 import { background, log, reportError } from "../log";
-import type { Answer, Graph, Libraries, Match, Question, Settings } from "../protocol";
+import type {
+  Answer,
+  Direction,
+  Graph,
+  Libraries,
+  Match,
+  Position,
+  Question,
+  Settings,
+  WorkspaceGraph,
+} from "../protocol";
 import { maxResults, SECTION, serverSettings, settingFaults } from "../settings";
 import { messageOf } from "../text";
 import type { Client } from "./client";
@@ -35,6 +45,17 @@ export class Server {
   async graph(file: vscode.Uri, line: number, match?: Match): Promise<Graph | null> {
     await this.starting;
     return this.client().sendRequest("conceptSearch/graph", { uri: file.toString(), line, ...match });
+  }
+
+  async workspaceGraph(file: vscode.Uri, position: Position, direction?: Direction): Promise<WorkspaceGraph> {
+    await this.starting;
+    const params = { uri: file.toString(), position, direction };
+    return this.client().sendRequest("conceptSearch/workspaceGraph", params);
+  }
+
+  async callersQuery(file: vscode.Uri, position: Position): Promise<string | null> {
+    await this.starting;
+    return this.client().sendRequest("conceptSearch/callersQuery", { uri: file.toString(), position });
   }
 
   async libraries(): Promise<Libraries> {

@@ -1,68 +1,128 @@
-import type { Graph, GraphNode } from "../src/protocol";
-import { type Box, type Layout, layOut, type Measures, type Point, type Size } from "./layout";
+import type { GraphNode } from "../../src/protocol";
+import { clipped } from "../../src/text";
+import { svg } from "../dom";
+import { arrowHead, type DrawnEdge } from "../edges";
+import type { Box, Layout, Measures, Point, Size } from "./layout";
 
-const NODE_FONT_PX = 13;
+const NODE_FONT_PX = 12;
 const LABEL_FONT_PX = 11;
+const NODE_HEIGHT = 24;
+const MAX_NAME = 40;
 
-/** Draws a graph as SVG. Names only ever become text nodes. */
-export function draw(graph: Graph, view: Size, open: (node: number, byKey: boolean) => void): SVGSVGElement {
+export interface Behaviour {
+  /** The nodes that the user has looked for. */
+  marked: number[];
+  hiddenNeighbours(node: number): number;
+  open(node: number, byKey: boolean): void;
+  expand(node: number): void;
+}
+
+export interface Drawing {
+  svg: SVGSVGElement;
+  nodes: Map<number, SVGGElement>;
+  edges: DrawnEdge[];
+}
+
+/** A node with neighbours that are not drawn is wider, by the button that brings them. */
+export function measuresOf(nodes: GraphNode[], hiddenNeighbours: (node: number) => number): Measures {
   const style = getComputedStyle(document.body);
   const codeFont = `${NODE_FONT_PX}px ${style.getPropertyValue("--vscode-editor-font-family") || "monospace"}`;
-  const measures: Measures = {
-    node: (name) => ({ width: textWidth(name, codeFont) + 20, height: 26 }),
+  return {
+    node: (node) => ({
+      width:
+        textWidth(shortened(nodes[node]?.name ?? ""), codeFont) + 14 + buttonWidth(hiddenNeighbours(node)),
+      height: NODE_HEIGHT,
+    }),
     label: (relation) => ({
       width: textWidth(relation, `${LABEL_FONT_PX}px ${style.fontFamily}`) + 6,
       height: 14,
     }),
   };
-  const layout = layOut(graph, measures, view);
-  const edges = layout.edges.map((edge) => ({ ...edge, element: drawEdge(edge) }));
-  const svg = element("svg", { viewBox: `0 0 ${layout.width} ${layout.height}` }, arrowHead());
-  svg.append(...edges.map((edge) => edge.element));
-
-  function highlight(node?: number): void {
-    svg.classList.toggle("focused", node !== undefined);
-    for (const edge of edges)
-      edge.element.classList.toggle("near", edge.source === node || edge.target === node);
-  }
-
-  layout.nodes.forEach((box, index) => {
-    const node = drawNode(graph.nodes[index] as GraphNode, box);
-    node.addEventListener("click", () => open(index, false));
-    node.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" || event.key === " ") open(index, true);
-    });
-    for (const type of ["mouseenter", "focus"]) node.addEventListener(type, () => highlight(index));
-    for (const type of ["mouseleave", "blur"]) node.addEventListener(type, () => highlight());
-    svg.append(node);
-  });
-  return svg;
 }
 
-function drawNode({ name, type, matched }: GraphNode, box: Box): SVGGElement {
-  const title = `${type} ${name}${matched ? ", matched" : ""}`;
-  return element(
-    "g",
-    {
-      class: matched ? "node matched" : "node",
-      "data-type": type,
-      role: "button",
-      tabindex: 0,
-      "aria-label": title,
-    },
-    element("title", {}, title),
-    element("rect", { ...corner(box), rx: type === "call" ? box.height / 2 : 3 }),
-    element("text", { x: box.x, y: box.y, "font-size": NODE_FONT_PX }, name),
+export function draw(all: GraphNode[], layout: Layout, behaviour: Behaviour): Drawing {
+  const nodes = new Map(
+    [...layout.nodes].map(([node, box]) => [node, drawNode(all[node] as GraphNode, node, box, behaviour)]),
   );
+  const edges = layout.edges.map((edge) => ({
+    element: drawEdge(edge),
+    ends: [nodes.get(edge.source), nodes.get(edge.target)] as [Element, Element],
+  }));
+  const parts = [arrowHead(), ...edges.map((edge) => edge.element), ...nodes.values()];
+  const drawing = svg("svg", { viewBox: `0 0 ${layout.width} ${layout.height}` }, ...parts);
+
+  function highlight(node?: Element): void {
+    drawing.classList.toggle("focused", node !== undefined);
+    for (const { element, ends } of edges) element.classList.toggle("near", !!node && ends.includes(node));
+  }
+
+  for (const node of nodes.values()) {
+    for (const type of ["mouseenter", "focusin"]) node.addEventListener(type, () => highlight(node));
+    for (const type of ["mouseleave", "focusout"]) node.addEventListener(type, () => highlight());
+  }
+  return { svg: drawing, nodes, edges };
+}
+
+function drawNode(
+  { name, type, matched }: GraphNode,
+  index: number,
+  box: Box,
+  behaviour: Behaviour,
+): SVGGElement {
+  const hidden = behaviour.hiddenNeighbours(index);
+  const extra = buttonWidth(hidden);
+  const own = { ...box, x: box.x - extra / 2, width: box.width - extra };
+  const node = button(
+    { class: "node", "data-type": type, "data-key": index },
+    `${type} ${name}${matched ? ", matched" : ""}`,
+    (byKey) => behaviour.open(index, byKey),
+    svg("rect", { ...corner(own), rx: type === "call" ? box.height / 2 : 3 }),
+    svg("text", { x: own.x, y: own.y, "font-size": NODE_FONT_PX }, shortened(name)),
+  );
+  node.classList.toggle("matched", matched ?? false);
+  node.classList.toggle("marked", behaviour.marked.includes(index));
+  if (hidden === 0) return svg("g", {}, node);
+  const beside = { ...box, x: box.x + own.width / 2, width: extra - 2, height: NODE_HEIGHT - 6 };
+  const more = button(
+    { class: "more", "data-key": `${index}.more` },
+    `Show more neighbours of ${name}`,
+    () => behaviour.expand(index),
+    svg("rect", { ...corner(beside), rx: 3 }),
+    svg("text", { x: beside.x, y: beside.y, "font-size": LABEL_FONT_PX }, `+${hidden}`),
+  );
+  return svg("g", {}, node, more);
+}
+
+function button(
+  attributes: Record<string, string | number>,
+  title: string,
+  press: (byKey: boolean) => void,
+  ...children: Node[]
+): SVGGElement {
+  const own = { ...attributes, role: "button", tabindex: 0, "aria-label": title };
+  const created = svg("g", own, svg("title", {}, title), ...children);
+  created.addEventListener("click", () => press(false));
+  created.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" || event.key === " ") press(true);
+  });
+  return created;
+}
+
+function buttonWidth(hiddenNeighbours: number): number {
+  return hiddenNeighbours && 15 + 7 * `${hiddenNeighbours}`.length;
+}
+
+function shortened(name: string): string {
+  return clipped(name, MAX_NAME);
 }
 
 function drawEdge({ relation, points, label, matched }: Layout["edges"][number]): SVGGElement {
-  return element(
+  return svg(
     "g",
     { class: matched ? "edge matched" : "edge" },
-    element("path", { d: curve(points), "marker-end": "url(#arrow)" }),
-    element("rect", { ...corner(label) }),
-    element("text", { x: label.x, y: label.y, "font-size": LABEL_FONT_PX }, relation),
+    svg("path", { d: curve(points), "marker-end": "url(#arrow)" }),
+    svg("rect", { ...corner(label) }),
+    svg("text", { x: label.x, y: label.y, "font-size": LABEL_FONT_PX }, relation),
   );
 }
 
@@ -77,20 +137,6 @@ function curve(points: Point[]): string {
   return steps.join(" ");
 }
 
-function arrowHead(): SVGMarkerElement {
-  const attributes = {
-    id: "arrow",
-    viewBox: "0 0 8 8",
-    refX: 8,
-    refY: 4,
-    markerWidth: 7,
-    markerHeight: 7,
-    orient: "auto",
-    markerUnits: "userSpaceOnUse",
-  };
-  return element("marker", attributes, element("path", { d: "M0,0 L8,4 L0,8 z" }));
-}
-
 function corner({ x, y, width, height }: Box): Point & Size {
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
@@ -100,15 +146,4 @@ const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderi
 function textWidth(text: string, font: string): number {
   ruler.font = font;
   return ruler.measureText(text).width;
-}
-
-function element<Name extends keyof SVGElementTagNameMap>(
-  name: Name,
-  attributes: Record<string, string | number>,
-  ...children: (Node | string)[]
-): SVGElementTagNameMap[Name] {
-  const created = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) created.setAttribute(key, String(value));
-  created.append(...children);
-  return created;
 }

@@ -1,5 +1,6 @@
 import { graphlib, layout } from "@dagrejs/dagre";
-import type { Graph, GraphEdge } from "../src/protocol";
+import type { GraphEdge } from "../../src/protocol";
+import type { Excerpt } from "./excerpt";
 
 export interface Point {
   x: number;
@@ -13,22 +14,22 @@ export interface Size {
 export type Box = Point & Size;
 
 export interface Layout extends Size {
-  nodes: Box[];
+  nodes: Map<number, Box>;
   edges: (GraphEdge & { points: Point[]; label: Box })[];
 }
 
 export interface Measures {
-  node(name: string): Size;
+  node(index: number): Size;
   label(relation: string): Size;
 }
 
 // Trying a second direction doubles the time, and a larger graph needs scrolling either way.
-const MAX_NODES_TO_TURN = 25;
+const MAX_NODES_TO_TURN = 40;
 
 /** Places a graph from left to right, or downwards if that fits the view better. */
-export function layOut(graph: Graph, measures: Measures, view: Size): Layout {
+export function layOut(graph: Excerpt, measures: Measures, view: Size): Layout {
   const across = place(graph, measures, "LR");
-  if (graph.nodes.length > MAX_NODES_TO_TURN) return across;
+  if (graph.nodes.length > MAX_NODES_TO_TURN || fittingScale(across, view) === 1) return across;
   const down = place(graph, measures, "TB");
   return fittingScale(down, view) > fittingScale(across, view) ? down : across;
 }
@@ -37,11 +38,11 @@ export function fittingScale(drawing: Size, view: Size): number {
   return Math.min(view.width / drawing.width, view.height / drawing.height, 1);
 }
 
-function place({ nodes, edges }: Graph, measures: Measures, rankdir: "LR" | "TB"): Layout {
+function place({ nodes, edges }: Excerpt, measures: Measures, rankdir: "LR" | "TB"): Layout {
   // Two nodes can be joined by several relations.
   const placed = new graphlib.Graph({ multigraph: true });
-  placed.setGraph({ rankdir, nodesep: 12, edgesep: 8, ranksep: 36, marginx: 16, marginy: 16 });
-  nodes.forEach((node, index) => placed.setNode(`${index}`, measures.node(node.name)));
+  placed.setGraph({ rankdir, nodesep: 8, edgesep: 6, ranksep: 26, marginx: 8, marginy: 8 });
+  for (const node of nodes) placed.setNode(`${node}`, measures.node(node));
   for (const { source, target, relation } of edges) {
     placed.setEdge(`${source}`, `${target}`, { ...measures.label(relation), labelpos: "c" }, relation);
   }
@@ -50,7 +51,7 @@ function place({ nodes, edges }: Graph, measures: Measures, rankdir: "LR" | "TB"
   return {
     width,
     height,
-    nodes: nodes.map((_, index) => placed.node(`${index}`) as Box),
+    nodes: new Map(nodes.map((node) => [node, placed.node(`${node}`) as Box])),
     edges: edges.map((edge) => {
       const label = placed.edge(`${edge.source}`, `${edge.target}`, edge.relation) as Box & {
         points: Point[];

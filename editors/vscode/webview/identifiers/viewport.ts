@@ -1,8 +1,7 @@
-import { fittingScale, type Size } from "./layout";
+import type { Size } from "./layout";
 
-// A large graph opens at a size that can be read, and scrolls. "Fit" shows all of it.
-const READABLE_SCALE = 0.75;
-const MIN_SCALE = 0.05;
+// Below it, the relations' names would be smaller than 11 px.
+const MIN_SCALE = 1;
 const MAX_SCALE = 3;
 
 /** Zooms and pans the drawing inside a scrolling element. */
@@ -14,7 +13,7 @@ export class Viewport {
     canvas.addEventListener(
       "wheel",
       (event) => {
-        if (!event.ctrlKey && !event.metaKey) return;
+        if (!this.svg?.isConnected || !(event.ctrlKey || event.metaKey)) return;
         event.preventDefault();
         this.zoom(Math.exp(-event.deltaY / 400));
       },
@@ -30,16 +29,11 @@ export class Viewport {
     return { width: this.canvas.offsetWidth, height: this.canvas.offsetHeight };
   }
 
-  show(svg: SVGSVGElement): void {
+  show(svg: SVGSVGElement, centre: Element | undefined): void {
     this.svg = svg;
     this.canvas.replaceChildren(svg);
-    this.setScale(Math.max(this.fittingScale(), READABLE_SCALE));
-    const start = svg.querySelector(".node.matched") ?? svg.querySelector('[data-type="method"]');
-    start?.scrollIntoView({ block: "center", inline: "center" });
-  }
-
-  fit(): void {
-    this.setScale(this.fittingScale());
+    this.setScale(MIN_SCALE);
+    centre?.scrollIntoView({ block: "center", inline: "center" });
   }
 
   /** Keeps the middle of the view in place. */
@@ -54,15 +48,11 @@ export class Viewport {
     );
   }
 
-  private fittingScale(): number {
-    return this.svg ? fittingScale(this.svg.viewBox.baseVal, this.size) : 1;
-  }
-
   private setScale(scale: number): void {
     if (!this.svg) return;
     this.scale = Math.min(Math.max(scale, MIN_SCALE), MAX_SCALE);
     const { width, height } = this.svg.viewBox.baseVal;
-    this.svg.setAttribute("width", `${Math.floor(width * this.scale)}`);
-    this.svg.setAttribute("height", `${Math.floor(height * this.scale)}`);
+    this.svg.setAttribute("width", `${width * this.scale}`);
+    this.svg.setAttribute("height", `${height * this.scale}`);
   }
 }
