@@ -24,7 +24,7 @@ window.addEventListener("resize", draw);
 window.addEventListener("message", ({ data }: MessageEvent<GraphMessage>) => {
   if (data.id !== shown?.id) {
     find.value = "";
-    views.workspace.reset();
+    views.workspace.reset(data.identifiers);
     views.identifiers.reset(data.identifiers);
   }
   shown = data;

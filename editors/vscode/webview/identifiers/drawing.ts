@@ -44,10 +44,13 @@ export function draw(all: GraphNode[], layout: Layout, behaviour: Behaviour): Dr
   const nodes = new Map(
     [...layout.nodes].map(([node, box]) => [node, drawNode(all[node] as GraphNode, node, box, behaviour)]),
   );
-  const edges = layout.edges.map((edge) => ({
-    element: drawEdge(edge),
-    ends: [nodes.get(edge.source), nodes.get(edge.target)] as [Element, Element],
-  }));
+  // All lines first, so that none crosses a label.
+  const edges = [drawLine, drawLabel].flatMap((drawPart) =>
+    layout.edges.map((edge) => ({
+      element: svg("g", { class: edge.matched ? "edge matched" : "edge" }, ...drawPart(edge)),
+      ends: [nodes.get(edge.source), nodes.get(edge.target)] as [Element, Element],
+    })),
+  );
   const parts = [arrowHead(), ...edges.map((edge) => edge.element), ...nodes.values()];
   const drawing = svg("svg", { viewBox: `0 0 ${layout.width} ${layout.height}` }, ...parts);
 
@@ -116,14 +119,13 @@ function shortened(name: string): string {
   return clipped(name, MAX_NAME);
 }
 
-function drawEdge({ relation, points, label, matched }: Layout["edges"][number]): SVGGElement {
-  return svg(
-    "g",
-    { class: matched ? "edge matched" : "edge" },
-    svg("path", { d: curve(points), "marker-end": "url(#arrow)" }),
-    svg("rect", { ...corner(label) }),
-    svg("text", { x: label.x, y: label.y, "font-size": LABEL_FONT_PX }, relation),
-  );
+function drawLine({ points }: Layout["edges"][number]): SVGElement[] {
+  return [svg("path", { d: curve(points), "marker-end": "url(#arrow)" })];
+}
+
+function drawLabel({ relation, label }: Layout["edges"][number]): SVGElement[] {
+  const text = svg("text", { x: label.x, y: label.y, "font-size": LABEL_FONT_PX }, relation);
+  return [svg("rect", { ...corner(label) }), text];
 }
 
 /** Straight near the ends, rounded at each bend. */

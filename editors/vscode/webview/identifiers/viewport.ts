@@ -33,7 +33,10 @@ export class Viewport {
     this.svg = svg;
     this.canvas.replaceChildren(svg);
     this.setScale(MIN_SCALE);
-    centre?.scrollIntoView({ block: "center", inline: "center" });
+    // `scrollIntoView` would also scroll the frames around the page.
+    const view = this.canvas.getBoundingClientRect();
+    const { x, y, width, height } = centre?.getBoundingClientRect() ?? view;
+    this.canvas.scrollBy(x - view.x + (width - view.width) / 2, y - view.y + (height - view.height) / 2);
   }
 
   /** Keeps the middle of the view in place. */

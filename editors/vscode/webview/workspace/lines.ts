@@ -11,6 +11,8 @@ export interface Choices {
   open: Map<string, boolean>;
   /** In lower case. */
   sought: string;
+  /** The names of the calls that made the method a result. */
+  matched: Set<string>;
 }
 
 // Of each kind, below a node that the user has expanded.
@@ -25,10 +27,14 @@ const NOTHING: Record<Direction, string> = {
 /** As many of the method's own neighbours as `room` has lines for, and all that the user has asked for. */
 export function linesOf(method: WorkspaceNode, choices: Choices, room: number): Line[] {
   // What the user opens takes no room from the rest, which would jump about.
-  const untouched = { open: new Map<string, boolean>(), sought: "" };
+  const untouched = { ...choices, open: new Map<string, boolean>(), sought: "" };
   let limit = MAX_LIMIT;
   while (limit > 1 && around(method, untouched, limit).length > room) limit--;
   return around(method, choices, limit);
+}
+
+export function isMatched({ kind, title }: WorkspaceNode, matched: Set<string>): boolean {
+  return kind === "callee" && matched.has(title.replace(/.*[. ]/, ""));
 }
 
 function around(method: WorkspaceNode, choices: Choices, limit: number): Line[] {
@@ -50,7 +56,7 @@ function neighbours(
   limit: number,
 ): Line[] {
   const { direction, steps } = at;
-  const { open, sought } = choices;
+  const { open, sought, matched } = choices;
   const [all, prefix] = [node[direction], [direction, ...steps].join(".")];
   if (!all?.length) {
     const note = all ? NOTHING[direction] : "Looking…";
@@ -60,6 +66,7 @@ function neighbours(
     const group = [...all.entries()].filter(
       ([, each]) => each.kind === kind && holds(each, direction, sought),
     );
+    group.sort(([, a], [, b]) => Number(isMatched(b, matched)) - Number(isMatched(a, matched)));
     const key = `${prefix}.${kind}`;
     const share = kind === "message" ? Math.ceil(limit * MESSAGES_A_CALL) : limit;
     // A line that says "1 more" could as well show it.

@@ -1,7 +1,7 @@
-import type { WorkspaceGraph, WorkspaceNode } from "../../src/protocol";
+import type { Graph, WorkspaceGraph, WorkspaceNode } from "../../src/protocol";
 import { byId, html, keepingFocus, send, svg } from "../dom";
 import { arrowHead, type DrawnEdge, hideLooseEdges } from "../edges";
-import { type Line, linesOf } from "./lines";
+import { isMatched, type Line, linesOf } from "./lines";
 
 // A line with its gap, and the margins of the whole, as graph.css has them.
 const LINE_PX = 28;
@@ -17,12 +17,14 @@ export class WorkspaceView {
   private readonly open = new Map<string, boolean>();
   private graph: WorkspaceGraph = { method: null, complete: true };
   private sought = "";
+  private matched = new Set<string>();
   /** The key of the line that was opened last, until its neighbours are in view. */
   private opened?: string;
 
   constructor(private readonly canvas: HTMLElement) {}
 
-  reset(): void {
+  reset({ nodes }: Graph): void {
+    this.matched = new Set(nodes.flatMap((node) => (node.matched && node.type === "call" ? [node.name] : [])));
     this.open.clear();
     this.opened = "method";
   }
@@ -30,7 +32,7 @@ export class WorkspaceView {
   draw(graph = this.graph, sought = this.sought): void {
     [this.graph, this.sought] = [graph, sought];
     const room = Math.floor((this.canvas.offsetHeight - MARGINS_PX) / LINE_PX);
-    const lines = graph.method ? linesOf(graph.method, { open: this.open, sought }, room) : [];
+    const lines = graph.method ? linesOf(graph.method, { open: this.open, sought, matched: this.matched }, room) : [];
     const boxes = new Map(lines.map((line) => [line, this.drawLine(line)]));
     const flow = html("div", { id: "flow" }, ...boxes.values());
     keepingFocus(() => this.canvas.replaceChildren(flow));
@@ -76,8 +78,7 @@ export class WorkspaceView {
         title: `${title}\n${detail}`.trim(),
       },
       (event) => send({ type: "open", path, byKey: event.detail === 0 }),
-      html("span", { class: "owner" }, title.slice(0, cut)),
-      html("span", { class: "title" }, title.slice(cut)),
+      html("span", { class: "name" }, html("span", {}, title.slice(0, cut)), html("span", {}, title.slice(cut))),
       html("span", { class: "detail" }, detail),
     );
     const box = html(
@@ -86,6 +87,7 @@ export class WorkspaceView {
       html("span", { class: "kind" }, label),
       main,
     );
+    box.classList.toggle("matched", line.path.steps.length === 1 && isMatched(node, this.matched));
     if (!node.selectionRange || !line.parent) return box;
     const toggle = button(
       { "data-key": `${key}.toggle`, "aria-label": `Expand ${title}`, "aria-expanded": `${isOpen}` },
@@ -118,8 +120,15 @@ export class WorkspaceView {
     if (!opened || !("node" in opened)) return;
     const below = lines.filter((line) => line.key.startsWith(`${opened.key}.`));
     for (const line of [below[0], below.at(-1), opened])
-      if (line) boxes.get(line)?.scrollIntoView({ block: "nearest" });
+      this.scrollTo(line && boxes.get(line));
     if (opened.node[opened.path.direction]) this.opened = undefined;
+  }
+
+  /** `scrollIntoView` would also scroll the frames around the page. */
+  private scrollTo(box: HTMLElement | undefined): void {
+    if (!box) return;
+    const lowest = box.offsetTop + LINE_PX - this.canvas.clientHeight;
+    this.canvas.scrollTop = Math.min(Math.max(this.canvas.scrollTop, lowest), box.offsetTop);
   }
 }
 

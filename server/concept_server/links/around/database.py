@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from concept_model.words import split_token
 from concept_server.links.around.nodes import Node, Spot
-from concept_server.links.around.texts import resource_node, written_in
+from concept_server.links.around.sql_in_code import sql_in_code
+from concept_server.links.around.texts import resource_node
 from concept_server.links.calls.edges import Calls, Site
 from concept_server.links.entry_points.sql import ROOM, entities_like
 from concept_server.links.entry_points.statements import derived_from, statements_in
@@ -22,10 +23,10 @@ _NAME = re.compile(r"\b[A-Z]\w++")
 
 
 def statement_nodes(snapshot: Snapshot, row: int, used: list[Site]) -> Iterator[Node]:
-    statements = [node for node, _ in written_in(snapshot, row)]
+    statements = _written(snapshot, row)
     statements = statements or list(filter(None, [_mapped(snapshot, row) or _by_convention(snapshot, row)]))
     for field in dict.fromkeys(site.target for site in used):
-        in_field = (node for node, _ in written_in(snapshot, field))
+        in_field = _written(snapshot, field)
         statements += [node for node in in_field if not any(node.title in own.title for own in statements)]
     for each in with_nested(snapshot, row):
         for name, site in Calls.of(snapshot).inherited_calls(each):
@@ -39,6 +40,11 @@ def statement_nodes(snapshot: Snapshot, row: int, used: list[Site]) -> Iterator[
             if table in map(loose_form, [*named, name := snapshot.entry(entity).name]):
                 yield Node("table", (named or [name])[0], Spot.in_code(snapshot, entity), f"entity {name}")
                 break
+
+
+def _written(snapshot: Snapshot, row: int) -> list[Node]:
+    found = sql_in_code(snapshot, row)
+    return [Node("sql", sql, Spot.in_code(snapshot, row, pieces[0].offset)) for sql, pieces in found]
 
 
 def _mapped(snapshot: Snapshot, row: int) -> Node | None:

@@ -1,16 +1,15 @@
-"""The messages, configuration keys and SQL that a method holds or names, itself or through a field."""
+"""The messages, configuration keys and mapped statements that a method names, itself or through a field."""
 
 import re
 from collections.abc import Iterator
 
 from concept_server.links.around.nodes import Node, Spot
+from concept_server.links.around.sql_in_code import sql_in_code
 from concept_server.links.calls.edges import Site
 from concept_server.links.entry_points.config import key_bound_to
 from concept_server.links.entry_points.literals import literal_value
 from concept_server.links.entry_points.resources import resources_named
-from concept_server.links.entry_points.statements import logged_statement
-from concept_server.links.entry_points.values import Token, tokens_between, value_of
-from concept_server.links.entry_points.written_sql import statements_among
+from concept_server.links.entry_points.values import Token, tokens_between
 from concept_server.links.rows import span_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
@@ -18,7 +17,8 @@ from concept_server.store.snapshot import Snapshot
 _ANDROID_NAME = re.compile(r"(?:\w++\.)*?R\.(?:string|plurals|array)\.(\w++)")
 _PLACEHOLDER = re.compile(r"\$\{([\w-]++(?:\.[\w-]++)++)")
 _BEFORE_A_CONDITION = re.compile(r"\bwhere (?:and|or)\b", re.IGNORECASE)  # as MyBatis drops it
-_SENTENCE = re.compile(r"\W{0,3}[^\W\d]\S*+(?: \S++){2}|.*?[\u3040-\u9fff\uac00-\ud7af]{2}", re.DOTALL)
+_SENTENCE = re.compile(r"[\"'\[]?[^\W\d]\S*+(?: \S++){2}")
+_UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}")
 
 
 def text_nodes(snapshot: Snapshot, row: int, used: list[Site]) -> Iterator[Node]:
@@ -44,16 +44,8 @@ def resource_node(snapshot: Snapshot, row: int, key: str) -> Node | None:
     return Node("message", resource.value or key, spot, key)
 
 
-def written_in(snapshot: Snapshot, row: int) -> Iterator[tuple[Node, list[Token]]]:
-    """The SQL in a declaration's own code, with the literals and constants that make it up."""
-    tokens = tokens_between(snapshot.text(row), *span_of(snapshot, row))
-    for sql, pieces in statements_among(tokens, lambda piece: value_of(snapshot, row, [piece])):
-        if logged_statement(" ".join(sql.split())):
-            yield Node("sql", sql, Spot.in_code(snapshot, row, pieces[0].offset)), pieces
-
-
 def _named_in(snapshot: Snapshot, row: int) -> Iterator[Node]:
-    text, of_sql = snapshot.text(row), {each for _, pieces in written_in(snapshot, row) for each in pieces}
+    text, of_sql = snapshot.text(row), {each for _, pieces in sql_in_code(snapshot, row) for each in pieces}
     for token in tokens_between(text, *span_of(snapshot, row)):
         if android := _ANDROID_NAME.fullmatch(token.text):
             yield from filter(None, [resource_node(snapshot, row, android[1])])
@@ -66,10 +58,13 @@ def _named_in(snapshot: Snapshot, row: int) -> Iterator[Node]:
 
 def _of_literal(snapshot: Snapshot, row: int, literal: Token) -> list[Node]:
     value, spot = literal_value(literal.text), Spot.in_code(snapshot, row, literal.offset)
+    if value.isalpha() and value.islower():  # some bundle has nearly any plain word as a key
+        return []
     if found := [node for form in terms.literal_forms(value) if (node := resource_node(snapshot, row, form))]:
         return found
     # In Kotlin, `${a.b}` is a template unless its dollar is escaped.
     may_name_keys = "\\$" in literal.text or not snapshot.text(row).language.references.has_properties
     if may_name_keys and (keys := _PLACEHOLDER.findall(value)):
         return [Node("key", key, spot) for key in keys]
-    return [Node("message", value, spot)] if _SENTENCE.match(value) else []
+    is_message = _UNSPACED.search(value) or (_SENTENCE.match(value) and not value.isupper())
+    return [Node("message", value, spot)] if is_message else []

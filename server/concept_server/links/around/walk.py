@@ -44,8 +44,7 @@ def _neighbours(snapshot: Snapshot, row: int, direction: Direction) -> list[Node
 
 def _incoming(snapshot: Snapshot, row: int) -> Iterator[Node]:
     calls = Calls.of(snapshot)
-    if route := route_of(snapshot, row):
-        yield Node("route", route, Spot.in_code(snapshot, row))
+    yield from _routes(snapshot, row, "incoming")
     for site in sorted(calls.callers(row), key=lambda site: _is_minor(snapshot, site.source)):
         yield Node.of("caller", snapshot, site.source, site.offset)
     yield from (Node.of("overridden", snapshot, each) for each in calls.overridden(row))
@@ -53,6 +52,7 @@ def _incoming(snapshot: Snapshot, row: int) -> Iterator[Node]:
 
 def _outgoing(snapshot: Snapshot, row: int) -> Iterator[Node]:
     calls, own = Calls.of(snapshot), with_nested(snapshot, row)
+    yield from _routes(snapshot, row, "outgoing")
     for each in sorted(calls.implementations(row), key=lambda each: _is_minor(snapshot, each)):
         yield Node.of("implementation", snapshot, each)
     callees = [site for each in own for site in calls.callees(each)]
@@ -63,6 +63,15 @@ def _outgoing(snapshot: Snapshot, row: int) -> Iterator[Node]:
     yield from text_nodes(snapshot, row, used)
     for site in sorted(callees, key=lambda site: _interest_in(snapshot, site)):
         yield Node.of("callee", snapshot, site.target)
+
+
+def _routes(snapshot: Snapshot, row: int, direction: Direction) -> Iterator[Node]:
+    """A method that nothing implements is an HTTP client's, as in Retrofit, and sends its request."""
+    if route := route_of(snapshot, row):
+        is_abstract = snapshot.columns["traits"][row] & Trait.NO_BODY.value
+        sends = bool(is_abstract) and not Calls.of(snapshot).implementations(row)
+        if sends == (direction == "outgoing"):
+            yield Node("route", route, Spot.in_code(snapshot, row))
 
 
 def _is_minor(snapshot: Snapshot, row: int) -> bool:
