@@ -146,8 +146,6 @@ export class Picker {
   }
 
   private changed(): void {
-    const fitted = this.prompt.fitted(this.input.value);
-    if (fitted !== this.input.value) this.input.value = fitted;
     this.search();
     if (this.prompt.narrows && this.query?.answer) this.listResults(this.query.question, this.query.answer);
   }

@@ -4,7 +4,7 @@ import type { Question, SimilarQuestion } from "../protocol";
 import { oneLine } from "../text";
 import { filterButtons, type PromptButton, scopeButton } from "./buttons";
 import { hasWords, scopeIn, withScope } from "./filters";
-import { fitsInBox, LongText } from "./longText";
+import { LongText } from "./longText";
 
 export interface Prompt {
   readonly placeholder: string;
@@ -13,8 +13,6 @@ export interface Prompt {
   readonly narrows: boolean;
   /** There may be nothing to ask yet. */
   question(text: string): Question | undefined;
-  /** What the box shows for a text, which may be too long for it. */
-  fitted(text: string): string;
   buttons(text: string): PromptButton[];
 }
 
@@ -26,7 +24,6 @@ export function queryPrompt(editor: vscode.TextEditor | undefined, start?: strin
     firstText: long.shorten(oneLine(start ?? editor?.document.getText(editor.selection) ?? "")),
     narrows: false,
     question: (text) => (hasWords(text) ? { query: long.expand(text).trim() } : undefined),
-    fitted: (text) => (fitsInBox(text) ? text : long.shorten(long.expand(text))),
     buttons: (text) => [scopeButton(scopeIn(text), withScope), ...filterButtons(text, editor?.document.uri)],
   };
 }
@@ -38,7 +35,6 @@ export function similarPrompt({ uri, range }: SimilarQuestion): Prompt {
     firstText: "",
     narrows: true,
     question: () => question,
-    fitted: (text) => text,
     buttons: () => [
       scopeButton(question.scope, (text, scope) => {
         question = { uri, range, scope };

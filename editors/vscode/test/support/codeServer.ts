@@ -102,7 +102,7 @@ export class CodeServer {
     const files = existsSync(logs) ? readdirSync(logs, { recursive: true, encoding: "utf8" }) : [];
     return files
       .filter((file) => file.endsWith("Concept Search.log"))
-      .sort()
+      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
       .map((file) => readFileSync(path.join(logs, file), "utf8"))
       .join("");
   }

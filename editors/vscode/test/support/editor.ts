@@ -15,10 +15,11 @@ export interface WindowOptions extends Options {
 
 /** What a user can see and do in VS Code. */
 export class Editor {
-  readonly host = new CodeServer();
   page!: Page;
   private browser?: Browser;
   private address = "";
+
+  constructor(readonly host = new CodeServer()) {}
 
   async start(folder: string, options: WindowOptions = {}): Promise<void> {
     this.address = await this.host.start(options);
@@ -26,7 +27,17 @@ export class Editor {
       encoding: "utf8",
     }).trim();
     this.browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-    this.page = await this.browser.newPage({
+    await this.openWindow(this.browser, folder, options);
+  }
+
+  /** Another window of the same VS Code. It ends with the first. */
+  async openBeside(first: Editor, folder: string): Promise<void> {
+    this.address = first.address;
+    await this.openWindow(first.browser ?? assert.fail("the first window is not open"), folder, {});
+  }
+
+  private async openWindow(browser: Browser, folder: string, options: WindowOptions): Promise<void> {
+    this.page = await browser.newPage({
       viewport: options.size ?? { width: 1280, height: 800 },
       deviceScaleFactor: options.scale,
     });

@@ -20,7 +20,9 @@ export async function expectReadable(editor: Editor, { scrolls = false } = {}): 
     const seen = await editor.graph.locator("#canvas").evaluate((canvas) => {
       const view = canvas.getBoundingClientRect();
       const fontSizes = [...document.querySelectorAll("body *")]
-        .filter((each) => each.childElementCount === 0 && each.textContent && each.getClientRects().length > 0)
+        .filter(
+          (each) => each.childElementCount === 0 && each.textContent && each.getClientRects().length > 0,
+        )
         .map((each) => {
           const scale = each instanceof SVGTextElement ? (each.getScreenCTM()?.a ?? 0) : 1;
           return Math.round(10 * scale * parseFloat(getComputedStyle(each).fontSize)) / 10;
@@ -34,7 +36,8 @@ export async function expectReadable(editor: Editor, { scrolls = false } = {}): 
           ),
         );
       // A node counts as in view while a part of it is cut off.
-      const slack = canvas.scrollWidth > canvas.clientWidth || canvas.scrollHeight > canvas.clientHeight ? 80 : 0;
+      const slack =
+        canvas.scrollWidth > canvas.clientWidth || canvas.scrollHeight > canvas.clientHeight ? 80 : 0;
       return {
         smallest: Math.min(...fontSizes),
         edges: ends.length / 2,
@@ -42,7 +45,10 @@ export async function expectReadable(editor: Editor, { scrolls = false } = {}): 
         overflows: slack > 0,
         outside: ends.filter(
           ({ x, y }) =>
-            x < view.left - slack || x > view.right + slack || y < view.top - slack || y > view.bottom + slack,
+            x < view.left - slack ||
+            x > view.right + slack ||
+            y < view.top - slack ||
+            y > view.bottom + slack,
         ).length,
       };
     });

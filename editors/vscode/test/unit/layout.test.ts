@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { GraphEdge } from "../../src/protocol";
-import { type Box, layOut } from "../../webview/layout";
-
-const START = { line: 0, character: 0 };
+import { type Box, layOut } from "../../webview/identifiers/layout";
 
 function place(names: string[], edges: GraphEdge[], view = { width: 1000, height: 1000 }) {
-  const nodes = names.map((name) => ({ name, type: "variable", range: { start: START, end: START } }));
-  const size = (text: string) => ({ width: 8 * text.length, height: 20 });
-  return layOut({ nodes, edges }, { node: size, label: size }, view);
+  const size = (text = "") => ({ width: 8 * text.length, height: 20 });
+  const measures = { node: (index: number) => size(names[index]), label: size };
+  const layout = layOut({ nodes: [...names.keys()], edges }, measures, view);
+  return { ...layout, nodes: [...layout.nodes.values()] };
 }
 
 function overlap(a: Box, b: Box): boolean {

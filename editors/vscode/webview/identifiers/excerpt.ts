@@ -46,20 +46,21 @@ export function neighboursIn({ nodes, edges }: Graph): number[][] {
 
 function outwardsFrom(graph: Graph, first: number[]): Set<number> {
   const neighbours = neighboursIn(graph);
-  const busiestFirst = (nodes: number[]) =>
-    nodes.toSorted((a, b) => (neighbours[b]?.length ?? 0) - (neighbours[a]?.length ?? 0));
+  // A neighbour that everything is joined to says least, and its edges take most room.
+  const quietestFirst = (nodes: number[]) =>
+    nodes.toSorted((a, b) => (neighbours[a]?.length ?? 0) - (neighbours[b]?.length ?? 0));
   const order = new Set(first);
   const spread = () => {
     // Taking turns, so that one busy node does not crowd out the neighbours of the others.
     for (let ring = [...order]; ring.length > 0 && order.size < 2 * MAX_NODES;) {
-      const lists = ring.map((node) => (node === 0 ? [] : busiestFirst(neighbours[node] ?? [])));
+      const lists = ring.map((node) => (node === 0 ? [] : quietestFirst(neighbours[node] ?? [])));
       const turns = lists.flatMap((own) => [...own.filter((node) => !order.has(node)).entries()]);
       ring = [...new Set(turns.sort(([a], [b]) => a - b).map(([, node]) => node))];
       for (const node of ring) order.add(node);
     }
   };
   spread();
-  for (const node of busiestFirst([...graph.nodes.keys()])) {
+  for (const node of quietestFirst([...graph.nodes.keys()]).reverse()) {
     if (order.size >= 2 * MAX_NODES) break;
     order.add(node);
     spread();

@@ -72,7 +72,8 @@ export class IdentifierView {
     hideLooseEdges(this.canvas, drawing.edges);
     const count = `${excerpt.nodes.length} of ${nodes.length} nodes`;
     byId("status").textContent = sought && found.length === 0 ? "No node has this text." : count;
-    byId("show-all").hidden = excerpt.nodes.length === nodes.length || nodes.length > MAX_TO_SHOW_ALL;
+    const isWhole = excerpt.nodes.length === nodes.length && excerpt.edges.length === graph.edges.length;
+    byId("show-all").hidden = isWhole || nodes.length > MAX_TO_SHOW_ALL;
   }
 
   /** A whole name comes before longer ones that hold it. */

@@ -24,7 +24,9 @@ export class WorkspaceView {
   constructor(private readonly canvas: HTMLElement) {}
 
   reset({ nodes }: Graph): void {
-    this.matched = new Set(nodes.flatMap((node) => (node.matched && node.type === "call" ? [node.name] : [])));
+    this.matched = new Set(
+      nodes.flatMap((node) => (node.matched && node.type === "call" ? [node.name] : [])),
+    );
     this.open.clear();
     this.opened = "method";
   }
@@ -32,7 +34,9 @@ export class WorkspaceView {
   draw(graph = this.graph, sought = this.sought): void {
     [this.graph, this.sought] = [graph, sought];
     const room = Math.floor((this.canvas.offsetHeight - MARGINS_PX) / LINE_PX);
-    const lines = graph.method ? linesOf(graph.method, { open: this.open, sought, matched: this.matched }, room) : [];
+    const lines = graph.method
+      ? linesOf(graph.method, { open: this.open, sought, matched: this.matched }, room)
+      : [];
     const boxes = new Map(lines.map((line) => [line, this.drawLine(line)]));
     const flow = html("div", { id: "flow" }, ...boxes.values());
     keepingFocus(() => this.canvas.replaceChildren(flow));
@@ -78,7 +82,12 @@ export class WorkspaceView {
         title: `${title}\n${detail}`.trim(),
       },
       (event) => send({ type: "open", path, byKey: event.detail === 0 }),
-      html("span", { class: "name" }, html("span", {}, title.slice(0, cut)), html("span", {}, title.slice(cut))),
+      html(
+        "span",
+        { class: "name" },
+        html("span", {}, title.slice(0, cut)),
+        html("span", {}, title.slice(cut)),
+      ),
       html("span", { class: "detail" }, detail),
     );
     const box = html(
@@ -119,8 +128,7 @@ export class WorkspaceView {
     const opened = lines.find((line) => line.key === this.opened);
     if (!opened || !("node" in opened)) return;
     const below = lines.filter((line) => line.key.startsWith(`${opened.key}.`));
-    for (const line of [below[0], below.at(-1), opened])
-      this.scrollTo(line && boxes.get(line));
+    for (const line of [below[0], below.at(-1), opened]) this.scrollTo(line && boxes.get(line));
     if (opened.node[opened.path.direction]) this.opened = undefined;
   }
 

@@ -2,15 +2,14 @@
 import assert from "node:assert/strict";
 import { cpSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { writeArchive } from "../support/libraries";
-import { scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { SEARCH_KEY } from "../../support/editor";
+import { writeArchive } from "../../support/libraries";
+import { scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
 const MESSAGE = "That parcel has left the depot";
 
-const editor = new Editor();
 const { home } = editor.host;
 const folder = `${home}/depot`;
 
@@ -24,26 +23,32 @@ function trace(otherFrames: number): string {
   ].join("\n");
 }
 
-before(async () => {
-  cpSync(path.resolve(__dirname, "../application"), folder, { recursive: true });
+newWindow("pasted text", () => {
+  cpSync(path.resolve(__dirname, "../../application"), folder, { recursive: true });
   writeFileSync(`${folder}/crash.log`, trace(3000));
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
+  writeFileSync(`${folder}/ticket.txt`, `Pick-up fails\n\nSteps: scan the label\nActual: "${MESSAGE}"\n`);
+  writeFileSync(`${home}/trace.txt`, `${trace(1)}\nready>`);
+  const settings = {
+    "terminal.integrated.profiles.linux": { trace: { path: "cat", args: [`${home}/trace.txt`, "-"] } },
+    "terminal.integrated.defaultProfile.linux": "trace",
+    // The text is then in the page, and not on a canvas.
+    "terminal.integrated.gpuAcceleration": "off",
+  };
+  return { folder, settings };
 });
-after(() => editor.stop());
 
 const note = (text: RegExp) => editor.page.locator(".quick-input-message", { hasText: text });
 
 async function expectFrames(): Promise<void> {
   await until(async () => {
-    assert.match(await editor.row(0).innerText(), /^Shelf\.take.*Shelf\.java:6 — stack trace/s);
-    assert.match(await editor.row(1).innerText(), /^ParcelController\.one.*\.java:11 — stack trace/s);
+    assert.match(await editor.row(0).innerText(), /^Shelf\.take.*^stack trace.*Shelf\.java:6$/ms);
+    assert.match(await editor.row(1).innerText(), /^ParcelController\.one.*^stack trace.*\.java:11$/ms);
   });
 }
 
 scenario(editor, "the preview and Enter go to the matched line, and nothing is selected", async () => {
   await editor.search(MESSAGE, "Shelf.take");
-  assert.match(await editor.row(0).innerText(), /throw new IllegalStateException.*Shelf\.java:6 — /s);
+  assert.match(await editor.row(0).innerText(), /throw new IllegalStateException.*Shelf\.java:6$/s);
   const highlight = editor.page.locator('.view-overlays [class*="TextEditorDecorationType"]');
   const line = editor.page.locator(".editor-instance .view-line", { hasText: "throw" });
   await until(async () => assert.equal((await highlight.boundingBox())?.y, (await line.boundingBox())?.y));
@@ -66,8 +71,8 @@ scenario(editor, "a name goes to the name, and so does the graph button", async 
   await editor.press("Enter");
   await editor.expectCursor("Shelf.java", "Ln 14, Col 15 (5 selected)");
   await editor.search(MESSAGE, "Shelf.take");
-  await editor.row(0).getByLabel("Show Why in the Concept Graph").click();
-  await editor.graph.getByRole("button", { name: /^method take/ }).waitFor();
+  await editor.row(0).getByLabel("Show Concept Graph").click();
+  await editor.graph.getByRole("button", { name: "method Shelf.take" }).waitFor();
   await editor.run("View: Focus First Editor Group");
   await editor.expectCursor("Shelf.java", "Ln 4, Col 16 (4 selected)");
   await editor.closeEditors();
@@ -97,8 +102,8 @@ scenario(
     await editor.rows.filter({ hasText: /show\("\$\u200b\(zap\) \[a\]\u200b\(command:b\) <img>/ }).waitFor();
     assert.equal(await editor.rows.locator(".codicon-zap, img, a[href]").count(), 0);
     await editor.input.fill("callers:Shelf.count");
-    await editor.rows.filter({ hasText: "take(long id) · count();" }).waitFor();
-    await editor.rows.filter({ hasText: "take(String label) · count();" }).waitFor();
+    await editor.rows.filter({ hasText: "(long id) · count();" }).waitFor();
+    await editor.rows.filter({ hasText: "(String label) · count();" }).waitFor();
     await editor.closePicker();
   },
 );
@@ -108,6 +113,24 @@ scenario(editor, "callers: is a query by itself, and a line picks an overload", 
   assert.equal(await editor.rows.count(), 1);
   await editor.press("Enter");
   await editor.expectCursor("ParcelController.java", "Ln 17, Col 15");
+  await editor.closeEditors();
+});
+
+scenario(editor, "Find Callers takes the name at the cursor, or else the method around it", async () => {
+  await editor.openFile("Shelf.java", 10);
+  await editor.run("Concept Search: Find Callers");
+  await editor.expectFirst("ParcelController.sendBack");
+  assert.equal(await editor.input.inputValue(), "callers:Shelf.take:9");
+  await editor.closePicker();
+  await editor.page
+    .locator(".editor-instance .view-line")
+    .getByText("count", { exact: true })
+    .first()
+    .click({ button: "right" });
+  await editor.chooseFromMenu("Find Callers");
+  await until(async () => assert.deepEqual(await editor.labels(), ["Shelf.take", "Shelf.take"]));
+  assert.equal(await editor.input.inputValue(), "callers:Shelf.count");
+  await editor.closePicker();
   await editor.closeEditors();
 });
 
@@ -122,7 +145,9 @@ scenario(editor, "unsaved text of a resource is searched, and it has no actions 
     .locator(".editor-instance .view-line", { hasText: "walruses" })
     .click({ button: "right" });
   await editor.page.getByRole("menuitem", { name: "Command Palette" }).waitFor();
-  const ours = editor.page.getByRole("menuitem", { name: /Similar Code|Concept Graph|Source Action/ });
+  const ours = editor.page.getByRole("menuitem", {
+    name: /Similar Code|Find Callers|Concept Graph|Source Action/,
+  });
   assert.equal(await ours.count(), 0);
   await editor.press("Escape");
   await editor.closeWithoutSaving();
@@ -165,6 +190,32 @@ scenario(editor, "a very long selection or clipboard reaches the server whole", 
   await editor.run("Concept Search: Search Clipboard");
   await expectFrames();
   await editor.closePicker();
+});
+
+scenario(editor, "a ticket that is selected in an editor is searched from the context menu", async () => {
+  await editor.openFile("ticket.txt");
+  await editor.press("Control+A");
+  await editor.page.locator(".editor-instance .view-line").getByText("Steps").click({ button: "right" });
+  await editor.chooseFromMenu("Search by Concept");
+  await editor.rows.filter({ hasText: /Shelf\.take.*left the depot/s }).waitFor();
+  await editor.closePicker();
+  await editor.closeEditors();
+});
+
+scenario(editor, "the terminal's selection is searched, and the clipboard keeps its text", async () => {
+  await editor.copy("mine");
+  await editor.run("Terminal: Create New Terminal");
+  await editor.page.locator(".terminal-wrapper .xterm.focus").waitFor();
+  const terminal = editor.page.locator(".terminal-wrapper .xterm-rows");
+  await terminal.getByText("ready>").waitFor();
+  await editor.run("Terminal: Select All");
+  await editor.page.locator(".terminal-wrapper .xterm-selection div").first().waitFor();
+  await editor.page.locator(".terminal-wrapper .xterm.focus").waitFor();
+  await editor.press(SEARCH_KEY);
+  await expectFrames();
+  assert.equal(await editor.page.evaluate(() => navigator.clipboard.readText()), "mine");
+  await editor.closePicker();
+  await editor.run("Terminal: Kill All Terminals");
 });
 
 scenario(editor, "a note offers the libraries only if they are searched", async () => {

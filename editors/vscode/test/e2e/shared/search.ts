@@ -1,19 +1,13 @@
 /** The picker: typing, choosing and filters. */
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { REDIRECTS, serverOrder, TAX } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { REDIRECTS, serverOrder, TAX } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "search");
 
-before(async () => {
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
-});
-after(() => editor.stop());
+newWindow("the picker", () => ({ folder }));
 
 async function expectServerOrder(query: string): Promise<string[]> {
   const expected = serverOrder(editor, folder, query).slice(0, 6);
@@ -29,7 +23,10 @@ scenario(editor, "palette, sentence, Enter: the name is selected", async () => {
   const [first] = await expectServerOrder(REDIRECTS);
   assert.equal(first, "Fetcher.followRedirects");
   const row = editor.rows.filter({ hasText: first });
-  assert.match(await row.innerText(), /URL followRedirects\(URL url\).*…\/net\/Fetcher.java:13 — \w/s);
+  assert.match(
+    await row.innerText(),
+    /^Fetcher\.followRedirects\s*Follows HTTP redirects.*\n\w.* — …\/net\/Fetcher.java:13$/s,
+  );
   assert.equal(await row.locator(".codicon-symbol-method").count(), 1);
   await editor.press("Enter");
   // The emoji before the name counts as one column here, and as two units in the protocol.
@@ -80,8 +77,11 @@ scenario(editor, "recent queries come back, and can be removed", async () => {
   await editor.press("ArrowDown");
   await editor.rows.filter({ hasText: "coupon" }).getByLabel("Remove from Recent Queries").click();
   await until(async () => assert.deepEqual(await editor.labels(), [REDIRECTS]));
+  await editor.page.getByLabel("Only Methods").click();
+  await editor.page.getByLabel("Turn Off: Only Methods").waitFor();
   await editor.rows.first().click();
-  await expectServerOrder(REDIRECTS);
+  await expectServerOrder(`kind:method ${REDIRECTS}`);
+  assert.equal(await editor.input.inputValue(), `kind:method ${REDIRECTS}`);
   await editor.closePicker();
 });
 
@@ -109,5 +109,26 @@ scenario(editor, "Go to Symbol in Workspace gets nothing from us", async () => {
   await editor.press("F1");
   await editor.input.fill("#followRedirects");
   await until(async () => assert.deepEqual(await editor.labels(), ["No matching workspace symbols"]));
+  await editor.closePicker();
+});
+
+scenario(editor, "an untitled Java buffer is searched until it is closed", async () => {
+  await editor.closeEditors();
+  await editor.run("File: New Untitled Text File");
+  await editor.expectActiveTab("Untitled-1");
+  await editor.run("Change Language Mode");
+  await editor.page.getByPlaceholder("Select Language Mode").waitFor();
+  await editor.input.fill("java");
+  await editor.rows.filter({ hasText: "(java)" }).click();
+  await editor.page.locator('[id="status.editor.mode"]', { hasText: /Java\s*$/ }).waitFor();
+  await editor.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+  await editor.page.keyboard.insertText("class Pond { void feedTheDucks() {} }");
+  await editor.search("feedTheDucks", "Pond.feedTheDucks");
+  assert.match(await editor.row(0).innerText(), /Untitled-1:1$/);
+  await editor.press("Enter");
+  await editor.page.locator('[id="status.editor.selection"]', { hasText: "Col 31 (12 selected)" }).waitFor();
+  assert.equal((await editor.tabs()).length, 1);
+  await editor.closeWithoutSaving();
+  await editor.search('"feedTheDucks"', "No results");
   await editor.closePicker();
 });

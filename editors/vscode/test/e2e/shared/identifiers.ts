@@ -1,21 +1,23 @@
-/** The concept graph's tab. */
+/** The graph of a method's identifiers. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { TAX } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { expectReadable, node, showIdentifiers } from "../../support/graph";
+import { TAX } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "identifiers");
 
-before(async () => {
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
+newWindow("the identifier graph", () => {
+  const lines = [...Array(50).keys()].map(
+    (n) => `Value value${n} = source.read${n}(value${Math.max(n - 1, 0)});`,
+  );
+  const body = `${lines.join("\n")}\nvalue49.polishTheBrass();`;
+  writeFileSync(`${folder}/Long.java`, `class Long {\nvoid run(Source source) {\n${body}\n}\n}\n`);
+  return { folder };
 });
-after(() => editor.stop());
 
 scenario(editor, "the graph has labelled relations, and a click goes to the identifier", async () => {
   await editor.openFile("Fetcher.java", 2);
@@ -23,6 +25,7 @@ scenario(editor, "the graph has labelled relations, and a click goes to the iden
   await editor.notifications.filter({ hasText: "put the cursor in a method" }).waitFor();
   await editor.openFile("Fetcher.java", 22);
   await editor.run("Concept Search: Show Concept Graph");
+  await showIdentifiers(editor);
   const output = execFileSync("concept-search", [
     "graph",
     `${folder}/src/main/java/shop/net/Fetcher.java:22`,
@@ -33,7 +36,7 @@ scenario(editor, "the graph has labelled relations, and a click goes to the iden
     edges: { relation: string }[];
   };
   const { graph } = editor;
-  await graph.getByRole("button", { name: "method load" }).waitFor();
+  if (await node(editor, "Show all").isVisible()) await node(editor, "Show all").click();
   assert.deepEqual(
     await graph.locator(".node text").allTextContents(),
     nodes.map((node) => node.name),
@@ -45,9 +48,10 @@ scenario(editor, "the graph has labelled relations, and a click goes to the iden
   const policy = await graph.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
   assert.match(policy ?? "", /^default-src 'none';/);
   assert.doesNotMatch(policy ?? "", /unsafe/);
+  await graph.getByText("Relations").click();
   await graph.getByLabel("contains").uncheck();
   assert.equal(
-    await graph.locator(".edge").count(),
+    await graph.locator(".edge text").count(),
     edges.filter((edge) => edge.relation !== "contains").length,
   );
   await graph.getByRole("button", { name: "call readString" }).click();
@@ -57,10 +61,11 @@ scenario(editor, "the graph has labelled relations, and a click goes to the iden
 
 scenario(editor, "Tab and Enter work the graph, and leave the source alone", async () => {
   await editor.search(TAX, "Invoice.addSalesTax");
-  await editor.row(0).getByLabel("Show Why in the Concept Graph").click();
-  const focused = editor.graph.locator(".node:focus");
-  await editor.graph.locator(".node").first().waitFor();
+  await editor.row(0).getByLabel("Show Concept Graph").click();
+  const focused = editor.graph.locator("g:focus");
   await editor.expectActiveTab("Concept Graph: addSalesTax");
+  await showIdentifiers(editor);
+  await editor.graph.getByLabel("Find a node").fill("rate");
   await until(async () => {
     await editor.press("Tab");
     assert.deepEqual(await focused.locator("text").allTextContents(), ["rate"]);
@@ -78,26 +83,62 @@ scenario(editor, "Tab and Enter work the graph, and leave the source alone", asy
 
 scenario(editor, "a node keeps its place after unsaved edits are dropped, and after a reload", async () => {
   const file = `${folder}/src/main/java/shop/net/Fetcher.java`;
-  const node = editor.graph.getByRole("button", { name: "call readString" });
+  const call = node(editor, "call readString");
   // A second tab keeps the group open.
   await editor.openFile("Invoice.java");
   await editor.openFile("Fetcher.java", 22);
   await editor.run("Concept Search: Show Concept Graph");
-  await node.click();
+  await showIdentifiers(editor);
+  await editor.graph.getByLabel("Find a node").fill("readString");
+  await call.click();
   await editor.expectCursor("Fetcher.java", "Ln 21, Col 39 (10 selected)");
   for (const end of ["Control+Home", "Control+End"]) {
     await editor.press(end);
     await editor.page.keyboard.insertText("// unsaved\n");
   }
   await editor.closeWithoutSaving();
-  await node.click();
+  await call.click();
   await editor.expectCursor("Fetcher.java", "Ln 21, Col 39 (10 selected)");
   writeFileSync(
     file,
     `\n\n${readFileSync(file, "utf8").replace("return copy;", "return copy; // reloaded")}`,
   );
   await editor.expectText("reloaded");
-  await node.click();
+  await call.click();
   await editor.expectCursor("Fetcher.java", "Ln 23, Col 39 (10 selected)");
   await editor.closeEditors();
 });
+
+scenario(
+  editor,
+  "a long method starts from what matched, and stays readable however it is explored",
+  async () => {
+    const shown = () => editor.graph.locator(".node text").allTextContents();
+    await editor.search("path:Long.java kind:method polishTheBrass", "Long.run");
+    await editor.row(0).getByLabel("Show Concept Graph").click();
+    await showIdentifiers(editor);
+    await node(editor, "call polishTheBrass, matched").waitFor();
+    assert.ok((await shown()).includes("value49"));
+    await expectReadable(editor);
+    await editor.graph.getByLabel("Find a node").fill("value20");
+    await node(editor, "call read20").waitFor();
+    await editor.graph.locator(".node.marked", { hasText: "value20" }).waitFor();
+    await expectReadable(editor);
+    await editor.graph.getByLabel("Find a node").fill("source");
+    const seen = new Set(await shown());
+    for (let presses = 0; presses < 2; presses++) {
+      await node(editor, "Show more neighbours of source").click();
+      const before = seen.size;
+      for (const name of await shown()) seen.add(name);
+      assert.ok(seen.size > before);
+    }
+    await expectReadable(editor);
+    await node(editor, "Show all").click();
+    await node(editor, "Zoom out").click();
+    assert.equal((await shown()).length, 105);
+    await expectReadable(editor, { scrolls: true });
+    await node(editor, "Fit").click();
+    await expectReadable(editor);
+    await editor.closeEditors();
+  },
+);

@@ -2,23 +2,20 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import * as path from "node:path";
-import { after, before } from "node:test";
-import { Editor, SEARCH_KEY } from "../support/editor";
-import { REDIRECTS, TAX } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { SEARCH_KEY } from "../../support/editor";
+import { REDIRECTS, TAX } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "preview");
 
-before(async () => {
+newWindow("previews", () => {
   const filler = "// filler\n".repeat(300);
   writeFileSync(path.join(folder, "Tall.java"), `class Tall {\n${filler}void brewCoffee() {}\n}\n`);
   writeFileSync(path.join(folder, "notes.md"), "# Notes\n");
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
+  return { folder };
 });
-after(() => editor.stop());
 
 scenario(editor, "results are previewed, and Escape restores tabs, cursor and scrolling", async () => {
   await editor.openFile("Tall.java", 150);
@@ -46,6 +43,27 @@ scenario(editor, "results are previewed, and Escape restores tabs, cursor and sc
   await editor.page.locator(".editor-instance .monaco-editor.focused").waitFor();
   await editor.press("ArrowDown");
   await editor.expectCursor("Tall.java", "Ln 151, Col 1");
+  await editor.closeEditors();
+});
+
+scenario(editor, "previews stay out of Reopen Closed Editor and the recent files", async () => {
+  await editor.openFile("notes.md");
+  await editor.closeEditors();
+  await editor.search("Fetcher.load", "Fetcher.load");
+  await editor.expectActiveTab("Fetcher.java");
+  await editor.input.fill("Invoice.refundPayment");
+  await editor.expectActiveTab("Invoice.java");
+  await editor.closePicker();
+  await editor.run("Go to File...");
+  await until(async () =>
+    assert.deepEqual(
+      (await editor.labels()).filter((label) => /\.(java|md)$/.test(label)),
+      ["notes.md", "Tall.java"],
+    ),
+  );
+  await editor.closePicker();
+  await editor.run("View: Reopen Closed Editor");
+  await editor.expectActiveTab("notes.md");
   await editor.closeEditors();
 });
 

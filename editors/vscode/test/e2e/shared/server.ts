@@ -1,20 +1,14 @@
 /** The server's life: indexing, crashes and restarts. */
 import assert from "node:assert/strict";
 import * as path from "node:path";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { TAX } from "../support/queries";
-import { copyFixture, scenario, writeScript } from "../support/scenario";
-import { until } from "../support/until";
+import { TAX } from "../../support/queries";
+import { copyFixture, scenario, writeScript } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "server");
 
-before(async () => {
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
-});
-after(() => editor.stop());
+newWindow("the server's life", () => ({ folder }));
 
 scenario(editor, "Rebuild Index reads the files again, and the status item opens the log", async () => {
   await editor.waitUntilIndexed();
@@ -71,7 +65,7 @@ scenario(
   "the picker says when vectors are being built, and refreshes when they are done",
   async () => {
     // The real server finishes this fixture too soon to be caught half-way.
-    const script = path.resolve(__dirname, "../support/halfIndexedServer.mjs");
+    const script = path.resolve(__dirname, "../../support/halfIndexedServer.mjs");
     editor.host.configure({
       "conceptSearch.serverPath": writeScript(
         `${editor.host.home}/half`,
@@ -115,3 +109,14 @@ scenario(
     await editor.closePicker();
   },
 );
+
+scenario(editor, "a doubt stands above the nearest results, and Enter takes the first", async () => {
+  await editor.search("something doubtful", "byVectors");
+  const message = editor.page.locator(".quick-input-message");
+  assert.equal(await message.innerText(), "No good match in /shop. These are the nearest.");
+  await editor.input.fill("anything");
+  await message.filter({ hasText: "No good match" }).waitFor({ state: "hidden" });
+  await editor.input.fill("something doubtful");
+  await editor.press("Enter");
+  await editor.expectCursor("InvoiceTest.java", "Ln 1, Col 1");
+});

@@ -1,32 +1,29 @@
 /** Libraries, similar code and reasons, with a Maven repository and a JDK of the test's own. */
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { writeArchive, writeDependencies, writeJdk } from "../support/libraries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { node, showIdentifiers } from "../../support/graph";
+import { writeArchive, writeDependencies, writeJdk } from "../../support/libraries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
 const WRAP = "wrap a paragraph at a column";
 const AT_WRAP = "Ln 8, Col 39 (13 selected)";
-const GRAPH_BUTTON = "Show Why in the Concept Graph";
+const GRAPH_BUTTON = "Show Concept Graph";
 
-const editor = new Editor();
 const { home } = editor.host;
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "libraries");
 
-before(async () => {
+newWindow("libraries", () => {
   writeDependencies(folder, home);
   writeArchive(`${folder}/lib/vendor-sources.jar`, "vendor");
-  await editor.start(folder, {
-    env: { HOME: home },
+  return {
+    folder,
     settings: {
       "conceptSearch.jdk": writeJdk(`${home}/jdk`),
       "conceptSearch.libraries": ["lib/vendor-sources.jar"],
     },
-  });
-  await editor.waitUntilIndexed();
+  };
 });
-after(() => editor.stop());
 
 async function expectReadOnly(): Promise<void> {
   await editor.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
@@ -45,7 +42,7 @@ scenario(editor, "the button goes round the scopes, and a library's result names
   await editor.page.getByLabel("Search Libraries").click();
   await editor.expectFirst("Texts.wrapParagraph");
   assert.equal(await editor.input.inputValue(), `scope:libraries ${WRAP}`);
-  assert.match(await editor.row(0).innerText(), /^text:1\.0 › text\/Texts\.java:8 — \w/m);
+  assert.match(await editor.row(0).innerText(), /\w — text:1\.0 › text\/Texts\.java:8$/m);
   await editor.page.locator(".quick-input-message", { hasText: /sources/ }).waitFor();
   await editor.expectActiveTab("Texts.java");
   await editor.page.getByLabel("Search Workspace and Libraries").click();
@@ -78,12 +75,14 @@ scenario(editor, "a library opens read-only: by Enter, to the side, and from kep
 
 scenario(editor, "a result's graph marks what matched, and says why", async () => {
   await editor.search("scope:libraries read a string from a file and trim it", "Texts.slurp");
-  const [, why = ""] = (await editor.row(0).innerText()).split(" — ");
+  const [why = ""] = (await editor.row(0).locator(".quick-input-list-label-meta").innerText()).split(" — ");
   await editor.row(0).getByLabel(GRAPH_BUTTON).click();
   const { graph } = editor;
   const matched = graph.getByRole("button", { name: "call readString, matched" });
+  await node(editor, "method Texts.slurp").waitFor();
+  await showIdentifiers(editor);
   await matched.waitFor();
-  assert.equal(await graph.locator("#why").innerText(), `Why it matched: ${why.trim()}`);
+  assert.ok((await graph.locator("#why").innerText()).startsWith(`Why it matched: ${why.trim()}`));
   assert.equal(await matched.locator("text").evaluate((text) => getComputedStyle(text).fontWeight), "700");
   await matched.click();
   await editor.expectCursor("Texts.java", "Ln 14, Col 39 (10 selected)");
@@ -114,7 +113,10 @@ scenario(editor, "similar code is found in libraries, and from there in the work
   await editor.input.fill("followRedirects");
   await until(async () => assert.deepEqual(await editor.labels(), ["Fetcher.followRedirects"]));
   await editor.press("Alt+Enter");
-  await editor.page.locator(".sidebar .message", { hasText: "for code similar to slurp" }).waitFor();
+  await editor.page.locator(".sidebar .message", { hasText: "1 result for code similar to slurp" }).waitFor();
+  await until(async () =>
+    assert.deepEqual(await editor.keptRows.locator(".label-name").allInnerTexts(), ["followRedirects"]),
+  );
   await editor.closeEditors();
 });
 

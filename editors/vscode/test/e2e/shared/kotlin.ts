@@ -2,22 +2,22 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import * as path from "node:path";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { writeArchive } from "../support/libraries";
-import { scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { showIdentifiers } from "../../support/graph";
+import { writeArchive } from "../../support/libraries";
+import { scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
 const { home } = editor.host;
 
-before(async () => {
-  cpSync(path.resolve(__dirname, "../kotlin"), `${home}/garden`, { recursive: true });
-  await editor.start(`${home}/garden`, {
+newWindow("Kotlin", () => {
+  cpSync(path.resolve(__dirname, "../../kotlin"), `${home}/garden`, { recursive: true });
+  return {
+    folder: `${home}/garden`,
+    waits: false,
     settings: { "conceptSearch.libraries": [writeArchive(`${home}/lawn-sources.jar`, "kotlin")] },
-  });
+  };
 });
-after(() => editor.stop());
 
 async function chooseOnLine(text: string, item: string): Promise<void> {
   await editor.page.locator(".editor-instance .view-line", { hasText: text }).click({ button: "right" });
@@ -31,7 +31,7 @@ async function expectFirstToEndWith(name: string): Promise<void> {
 scenario(editor, "the extension starts with no file open, and finds Kotlin", async () => {
   await editor.waitUntilIndexed();
   await editor.search("lang:kotlin drain the pipes before the frost", "Sprinkler.drainPipes");
-  assert.match(await editor.row(0).innerText(), /^…\/garden\/Sprinkler\.kt:11/m);
+  assert.match(await editor.row(0).innerText(), /…\/garden\/Sprinkler\.kt:11$/m);
   await editor.press("Enter");
   await editor.expectCursor("Sprinkler.kt", "Ln 11, Col 19 (10 selected)");
   await editor.closeEditors();
@@ -59,6 +59,7 @@ scenario(editor, "the context menu has similar code and the graph, in a library'
   await expectFirstToEndWith("waterPlants");
   await editor.closePicker();
   await chooseOnLine("openValve", "Show Concept Graph");
+  await showIdentifiers(editor);
   await editor.graph.getByRole("button", { name: "call openValve" }).click();
   await editor.expectCursor("Lawn.kt", "Ln 5, Col 39 (9 selected)");
   await editor.closeEditors();

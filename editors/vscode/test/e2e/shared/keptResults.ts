@@ -1,23 +1,19 @@
 /** The side panel. */
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { serverOrder, TAX } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { serverOrder, TAX } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
 const LEDGER = "class Ledger {\n    void bookTax() {}\n}\n";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "keptResults");
 
-before(async () => {
+newWindow("kept results", () => {
   writeFileSync(`${folder}/Ledger.java`, LEDGER);
-  await editor.start(folder);
-  await editor.waitUntilIndexed();
+  return { folder };
 });
-after(() => editor.stop());
 
 const kept = () => editor.keptRows.locator(".label-name").allInnerTexts();
 
@@ -32,7 +28,7 @@ async function keep(query: string, first: string): Promise<string[]> {
 
 scenario(editor, "source text and queries stay text", async () => {
   await editor.search("pick elements with a dollar selector [a](command:b) $(zap)", "Fetcher.$");
-  assert.match(await editor.rows.filter({ hasText: "Fetcher.$" }).innerText(), /\$\u200b\(String selector\)/);
+  assert.equal(await editor.rows.locator(".codicon-zap, img, a[href]").count(), 0);
   await editor.press("Alt+Enter");
   await editor.page.locator(".sidebar .customview-tree .monaco-list:focus").waitFor();
   const message = editor.page.locator(".sidebar .message", { hasText: "dollar" });
@@ -82,8 +78,8 @@ scenario(
   async () => {
     const names = await keep(`kind:method path:Invoice.java ${TAX}`, "Invoice.addSalesTax");
     await editor.keptRows.first().hover();
-    await editor.keptRows.first().getByLabel("Show Why in the Concept Graph").click();
-    await editor.graph.getByRole("button", { name: /^method addSalesTax/ }).waitFor();
+    await editor.keptRows.first().getByLabel("Show Concept Graph").click();
+    await editor.graph.getByRole("button", { name: "method Invoice.addSalesTax" }).waitFor();
     for (let left = names.length - 1; left >= 0; left--) {
       await editor.press("Delete");
       await until(async () => assert.equal((await kept()).length, left));

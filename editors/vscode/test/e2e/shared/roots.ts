@@ -1,18 +1,16 @@
 /** A workspace of two folders with the same layout, one of them opened through a link. */
 import assert from "node:assert/strict";
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
-import { after, before } from "node:test";
-import { Editor } from "../support/editor";
-import { REDIRECTS } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import { REDIRECTS } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
 const NET = "src/main/java/shop/net";
 
-const editor = new Editor();
 const { home } = editor.host;
 
-before(async () => {
+newWindow("two roots", () => {
   const shop = copyFixture(editor, "my shop");
   writeFileSync(`${shop}/${NET}/Mirror.java`, "class Mirror { void followMirrorRedirects() {} }\n");
   // A module of the same root whose folder ends alike.
@@ -20,10 +18,8 @@ before(async () => {
   symlinkSync(shop, `${home}/linked`);
   const folders = [{ path: `${home}/linked` }, { path: copyFixture(editor, "outlet") }];
   writeFileSync(`${home}/both.code-workspace`, JSON.stringify({ folders }));
-  await editor.start(`${home}/both.code-workspace`);
-  await editor.waitUntilIndexed();
+  return { folder: `${home}/both.code-workspace` };
 });
-after(() => editor.stop());
 
 scenario(editor, "Only This File's Folder leaves out other folders with the same relative path", async () => {
   const copies = async () =>
@@ -31,6 +27,12 @@ scenario(editor, "Only This File's Folder leaves out other folders with the same
   await editor.openFile("Mirror.java");
   await editor.search(REDIRECTS, "Fetcher.followRedirects");
   assert.equal(await copies(), 3);
+  // Only the place tells the copies apart, so it comes first.
+  const places = await editor.rows
+    .filter({ hasText: /^\s*Fetcher\.followRedirects/ })
+    .locator(".label-description")
+    .allInnerTexts();
+  assert.deepEqual(places.map((place) => place.split("/…")[0]).sort(), ["linked", "linked/module", "outlet"]);
   await editor.page.getByLabel("Only This File's Folder").click();
   await until(async () => assert.equal(await copies(), 1));
   for (const row of await editor.rows.allInnerTexts()) assert.match(row, /linked\/…\/net\//);

@@ -1,20 +1,19 @@
 /** Settings that change while the window is open. */
 import assert from "node:assert/strict";
 import * as path from "node:path";
-import { after, before } from "node:test";
-import manifest from "../../package.json";
-import { Editor } from "../support/editor";
-import { TAX } from "../support/queries";
-import { copyFixture, scenario } from "../support/scenario";
-import { until } from "../support/until";
+import manifest from "../../../package.json";
+import { TAX } from "../../support/queries";
+import { copyFixture, scenario } from "../../support/scenario";
+import { editor, newWindow } from "../../support/sharedEditor";
+import { until } from "../../support/until";
 
-const editor = new Editor();
-const folder = copyFixture(editor);
+const folder = copyFixture(editor, "settings");
 
-before(async () => {
-  await editor.start(folder, { settings: { "conceptSearch.libraries": "sources.jar" } });
-});
-after(() => editor.stop());
+newWindow("settings", () => ({
+  folder,
+  settings: { "conceptSearch.libraries": "sources.jar" },
+  waits: false,
+}));
 
 scenario(editor, "a bad setting at the start is named, and mending it is enough", async () => {
   await editor.waitForStatus(/conceptSearch\.libraries must be a list of strings, not "sources\.jar"/);
@@ -39,7 +38,7 @@ scenario(editor, "so is every setting that goes bad later", async () => {
 scenario(editor, "excludes and the model take effect without a reload", async () => {
   const servers = editor.host.servers().length;
   editor.host.configure({ "conceptSearch.model": path.join(folder, "no-such-model") });
-  await editor.waitForStatus(/error.*no-such-model/s);
+  await editor.waitForStatus(/error.*no-such-model.*the setting conceptSearch\.model/s);
   await editor.openPicker();
   await editor.input.fill("path:src/main kind:class invoice or page fetcher");
   await editor.rows.filter({ hasText: "no-such-model" }).waitFor();

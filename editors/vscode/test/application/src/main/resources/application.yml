@@ -1,0 +1,3 @@
+depot:
+  slots:
+    per-day: 12
