@@ -241,7 +241,7 @@ def test_a_visual_range_is_searched_whole_behind_the_arguments(application: Path
     assert [item[:2] for item in seen["list"][:2]] == [["Shelf.java", 6], ["ParcelController.java", 11]]
     assert seen["title"].startswith("Concept Search: path:depot/ level:ERROR")
     assert len(seen["title"]) < 200
-    assert seen["messages"] == []
+    assert [each for each in seen["messages"] if "these are the nearest" not in each] == []
 
 
 def test_unsaved_text_of_a_resource_is_searched(application: Path) -> None:
@@ -263,3 +263,12 @@ def test_a_note_about_the_query_is_shown(application: Path) -> None:
     seen = run_in_neovim(application, "ConceptSearch callers:Shelf.drop")
 
     assert seen["messages"] == ["Concept Search: no results; no declaration is called Shelf.drop"]
+
+
+def test_a_doubt_is_shown_with_the_nearest_results(project: Path) -> None:
+    seen = run_in_neovim(project, "ConceptSearch followTheWalrus")
+
+    assert re.fullmatch(
+        r".*nothing is called followTheWalrus in .*; these are the nearest", seen["messages"][0]
+    )
+    assert seen["list"]

@@ -58,6 +58,7 @@
   (let* ((rows (mapcar (lambda (result) (cons (concept-search--row result) result))
                        (plist-get answer :results)))
          (remarks (remove "" (list (if (eq (plist-get answer :complete) t) "" "still indexing")
+                                   (or (and rows (plist-get answer :doubt)) "")
                                    (plist-get answer :note))))
          (aside (if remarks (format " (%s)" (mapconcat #'identity remarks "; ")) ""))
          (table (lambda (text predicate action)

@@ -113,6 +113,9 @@ local function show(title, answer, client)
   elseif #items == 0 then
     table.insert(remarks, "no results")
   end
+  if #items > 0 and given(answer.doubt) then
+    table.insert(remarks, answer.doubt .. "; these are the nearest")
+  end
   if answer.note ~= "" then
     table.insert(remarks, answer.note)
   end

@@ -178,7 +178,7 @@ async def test_a_linked_folder_keeps_the_editors_spelling(shop: Path) -> None:
 
 async def test_bad_settings_are_reported_and_can_be_corrected(shop: Path) -> None:
     async with editing(shop, initialization_options={"status": True, "model": str(shop)}) as editor:
-        with pytest.raises(JsonRpcException, match="cannot use the model") as refusal:
+        with pytest.raises(JsonRpcException, match=r"the model.*setting conceptSearch\.model") as refusal:
             await editor.search(REDIRECTS)
         assert (refusal.value.code, editor.statuses[-1].state) == (REQUEST_FAILED, "error")
         editor.configure(workers="many")

@@ -38,8 +38,7 @@ connection.onNotification("initialized", () => report("vectors", 4));
 connection.onRequest("conceptSearch/search", ({ query }) => {
   if (query.includes("scope:libraries")) return searchLibraries();
   const results = [result(complete ? "byVectors" : "byKeywords")];
-  const doubt = query.includes("doubtful") ? "no good match in /shop" : "";
-  return { results, complete, filesIndexed: 1, filesTotal: 1, note: "", confident: !doubt, doubt };
+  return { results, complete, filesIndexed: 1, filesTotal: 1, note: "" };
 });
 process.on("SIGUSR2", () => {
   complete = true;

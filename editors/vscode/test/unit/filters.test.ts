@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   folderFilter,
+  withFiltersOf,
   hasFilter,
   hasWords,
   scopeIn,
@@ -60,4 +61,12 @@ test("a button leaves the fields of a pasted log and the keys of YAML alone", ()
   assert.equal(toggleFilter(`tests:no path:/shop/ ${log}`, "path:/shop/"), `tests:no ${log}`);
   assert.equal(scopeIn(log), undefined);
   assert.equal(toggleFilter("kind: Service", "kind:type"), "kind:type kind: Service");
+});
+
+test("a recent query gets the filters in the box, in place of its own of those names", () => {
+  assert.equal(withFiltersOf("", "kind:type  retry"), "kind:type  retry");
+  assert.equal(
+    withFiltersOf("kind:method path:a path:b ", "tests:no KIND:type retry"),
+    "kind:method path:a path:b tests:no retry",
+  );
 });

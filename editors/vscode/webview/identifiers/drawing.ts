@@ -84,7 +84,9 @@ function drawNode(
   );
   node.classList.toggle("matched", matched ?? false);
   node.classList.toggle("marked", behaviour.marked.includes(index));
-  if (hidden === 0) return svg("g", {}, node);
+  // Chromium would let Tab stop at any SVG element that listens for the focus.
+  const group = svg("g", { tabindex: -1 }, node);
+  if (hidden === 0) return group;
   const beside = { ...box, x: box.x + own.width / 2, width: extra - 2, height: NODE_HEIGHT - 6 };
   const more = button(
     { class: "more", "data-key": `${index}.more` },
@@ -93,7 +95,8 @@ function drawNode(
     svg("rect", { ...corner(beside), rx: 3 }),
     svg("text", { x: beside.x, y: beside.y, "font-size": LABEL_FONT_PX }, `+${hidden}`),
   );
-  return svg("g", {}, node, more);
+  group.append(more);
+  return group;
 }
 
 function button(

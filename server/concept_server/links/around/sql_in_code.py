@@ -12,6 +12,7 @@ from concept_server.store.snapshot import Snapshot
 
 _START = re.compile(r"\s*+(?:select|insert|update|delete|replace|merge|truncate|with|from)\s", re.IGNORECASE)
 _DATABASE = re.compile(r"db|database", re.IGNORECASE)
+_HOLDS_SQL = re.compile(r"query|select|insert|update|delete|sql", re.IGNORECASE)  # of annotations
 _GAP = "…"
 
 
@@ -26,8 +27,11 @@ def sql_in_code(snapshot: Snapshot, row: int) -> Iterator[WrittenSql]:
         return value_of(snapshot, row, [piece])
 
     tokens = tokens_between(snapshot.text(row), *span_of(snapshot, row))
+    name_offset = snapshot.text(row).offset(snapshot.entry(row).name_start)
     for pieces in _texts_that_start_like_sql(tokens, value):
-        if logged_statement(sql := " ".join(joined(pieces, value).split())):
+        start, sql = pieces[0].offset, " ".join(joined(pieces, value).split())
+        around = [each.text for each in tokens if each.offset < start < name_offset and each.text[0] == "@"]
+        if (not around or _HOLDS_SQL.search(around[-1])) and logged_statement(sql):
             yield WrittenSql(sql, pieces)
     for name, table in zip(tokens, tokens[2:], strict=False):
         call = ANDROID_CALL.fullmatch(name.text)

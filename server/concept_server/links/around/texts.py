@@ -23,9 +23,10 @@ _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}")
 
 def text_nodes(snapshot: Snapshot, row: int, used: list[Site]) -> Iterator[Node]:
     yield from _named_in(snapshot, row)
-    for field in dict.fromkeys(site.target for site in used):
+    keys = {site.target: key_bound_to(snapshot, site.target) for site in used}
+    for field, key in keys.items():
         yield from _named_in(snapshot, field)
-        if key := key_bound_to(snapshot, field):
+        if key and not any(other.startswith(f"{key}.") for other in keys.values()):
             yield resource_node(snapshot, field, key) or Node("key", key, Spot.in_code(snapshot, field))
 
 

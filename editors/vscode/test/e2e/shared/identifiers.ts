@@ -65,7 +65,6 @@ scenario(editor, "Tab and Enter work the graph, and leave the source alone", asy
   const focused = editor.graph.locator("g:focus");
   await editor.expectActiveTab("Concept Graph: addSalesTax");
   await showIdentifiers(editor);
-  await editor.graph.getByLabel("Find a node").fill("rate");
   await until(async () => {
     await editor.press("Tab");
     assert.deepEqual(await focused.locator("text").allTextContents(), ["rate"]);

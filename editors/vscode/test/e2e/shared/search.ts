@@ -132,3 +132,17 @@ scenario(editor, "an untitled Java buffer is searched until it is closed", async
   await editor.search('"feedTheDucks"', "No results");
   await editor.closePicker();
 });
+
+scenario(editor, "a doubt stands above the nearest results", async () => {
+  const doubt = editor.page.locator(".quick-input-message", { hasText: "Nothing is called" });
+  await editor.openPicker();
+  await editor.input.fill("refundTheWalrus");
+  assert.equal(
+    await doubt.innerText(),
+    `Nothing is called refundTheWalrus in ${folder}. These are the nearest.`,
+  );
+  await editor.rows.filter({ hasText: "Invoice.refundPayment" }).waitFor();
+  await editor.input.fill("refundPayment");
+  await doubt.waitFor({ state: "hidden" });
+  await editor.closePicker();
+});

@@ -109,14 +109,3 @@ scenario(
     await editor.closePicker();
   },
 );
-
-scenario(editor, "a doubt stands above the nearest results, and Enter takes the first", async () => {
-  await editor.search("something doubtful", "byVectors");
-  const message = editor.page.locator(".quick-input-message");
-  assert.equal(await message.innerText(), "No good match in /shop. These are the nearest.");
-  await editor.input.fill("anything");
-  await message.filter({ hasText: "No good match" }).waitFor({ state: "hidden" });
-  await editor.input.fill("something doubtful");
-  await editor.press("Enter");
-  await editor.expectCursor("InvoiceTest.java", "Ln 1, Col 1");
-});
