@@ -20,8 +20,7 @@ export async function leaveGraph(): Promise<void> {
 
 /** Where the graph may be: where it is, unless the code is there too. */
 export function graphColumn(code?: vscode.ViewColumn, graph?: vscode.ViewColumn): vscode.ViewColumn {
-  if (graph !== undefined && graph !== code) return graph;
-  return code === undefined ? vscode.ViewColumn.Beside : code + 1;
+  return graph !== undefined && graph !== code ? graph : vscode.ViewColumn.Beside;
 }
 
 function showsGraph({ activeTab }: vscode.TabGroup): boolean {

@@ -20,7 +20,11 @@ export function excerptOf(graph: Graph, first: number[], fits: (excerpt: Excerpt
   if (graph.nodes.length <= MAX_NODES && fits(whole(graph))) return whole(graph);
   let [chosen, misfits]: [number[], number] = [[], 0];
   for (const node of outwardsFrom(graph, first)) {
-    if (chosen.length === 0 || fits(between(graph, [...chosen, node]))) chosen = [...chosen, node];
+    const tried = between(graph, [...chosen, node]);
+    // What joins it to the others did not fit, and alone it would say nothing.
+    const isAlone = !tried.edges.some(({ source, target }) => source === node || target === node);
+    if (misfits > 0 && isAlone && !first.includes(node)) continue;
+    if (chosen.length === 0 || fits(tried)) chosen = [...chosen, node];
     else misfits++;
     if (misfits >= MAX_MISFITS || chosen.length >= MAX_NODES) break;
   }

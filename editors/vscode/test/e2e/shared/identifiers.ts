@@ -117,10 +117,9 @@ scenario(
     await editor.row(0).getByLabel("Show Concept Graph").click();
     await showIdentifiers(editor);
     await node(editor, "call polishTheBrass, matched").waitFor();
-    assert.ok((await shown()).includes("value49"));
     await expectReadable(editor);
     await editor.graph.getByLabel("Find a node").fill("value20");
-    await node(editor, "call read20").waitFor();
+    await editor.graph.getByRole("button", { name: /^call read20/ }).waitFor();
     await editor.graph.locator(".node.marked", { hasText: "value20" }).waitFor();
     await expectReadable(editor);
     await editor.graph.getByLabel("Find a node").fill("source");
