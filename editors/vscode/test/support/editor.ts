@@ -109,12 +109,14 @@ export class Editor {
   }
 
   async run(command: string): Promise<void> {
-    await this.press("F1");
-    await this.input.fill(`>${command}`);
-    await this.rows
-      .filter({ has: this.page.getByText(command, { exact: true }) })
-      .first()
-      .click();
+    const row = this.rows.filter({ has: this.page.getByText(command, { exact: true }) }).first();
+    // A view that has just opened may still take the focus, which closes the palette.
+    await until(async () => {
+      await this.press("F1");
+      await this.input.fill(`>${command}`, { timeout: 5000 });
+      await row.waitFor({ timeout: 5000 });
+    });
+    await row.click();
   }
 
   async copy(text: string): Promise<void> {
