@@ -9,7 +9,7 @@ import { LongText } from "./longText";
 export interface Prompt {
   readonly placeholder: string;
   readonly firstText: string;
-  /** The text is then no part of the question: VS Code narrows the list by it. */
+  /** The text is then no part of the question: it narrows the list. */
   readonly narrows: boolean;
   /** There may be nothing to ask yet. */
   question(text: string): Question | undefined;

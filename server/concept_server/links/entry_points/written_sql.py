@@ -8,25 +8,25 @@ from concept_server.links.entry_points.values import Token
 
 _KEYWORD = re.compile(r"\b(?:select|from|into|update|truncate)\b", re.IGNORECASE)
 # Android's SQLiteDatabase is given the table. Columns are named before the call, and conditions in it.
-_OF_ANDROID = {
+OF_ANDROID = {
     "update": "update {table} set {before} where {after}",
     "insert": "insert into {table} ({before})",
     "replace": "insert into {table} ({before})",
     "delete": "delete from {table} where {after}",
     "query": "select * from {table} where {after}",
 }
-_ANDROID_CALL = re.compile(rf"[\w.]*\.({'|'.join(_OF_ANDROID)})(?:OrThrow|WithOnConflict)?")
+ANDROID_CALL = re.compile(rf"[\w.]*\.({'|'.join(OF_ANDROID)})(?:OrThrow|WithOnConflict)?")
 
 
 def sql_in(tokens: list[Token], value_of: Callable[[str], str]) -> str:
     if any(each.text.startswith('"') and _KEYWORD.search(each.text) for each in tokens):
-        return _joined(tokens, value_of)
+        return joined(tokens, value_of)
     for index, (name, following) in enumerate(pairwise(tokens)):
-        if following.text == "(" and (call := _ANDROID_CALL.fullmatch(name.text)):
+        if following.text == "(" and (call := ANDROID_CALL.fullmatch(name.text)):
             before, table, after = tokens[:index], tokens[index + 2 : index + 3], tokens[index + 3 :]
-            if table_name := _joined(table, value_of):
-                return _OF_ANDROID[call[1]].format(
-                    table=table_name, before=_joined(before, value_of), after=_joined(after, value_of)
+            if table_name := joined(table, value_of):
+                return OF_ANDROID[call[1]].format(
+                    table=table_name, before=joined(before, value_of), after=joined(after, value_of)
                 )
     return ""
 
@@ -35,7 +35,7 @@ def is_piece(token: Token) -> bool:
     return token.text.startswith('"') or token.text.rpartition(".")[2].isupper()
 
 
-def _joined(tokens: list[Token], value_of: Callable[[str], str]) -> str:
+def joined(tokens: list[Token], value_of: Callable[[str], str]) -> str:
     """Constants that follow a format string fill its gaps."""
     sql = ""
     for piece in filter(is_piece, tokens):
