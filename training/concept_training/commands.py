@@ -106,7 +106,8 @@ def fit_ranker(arguments: Namespace) -> None:
     from concept_training import judge_fit, ranker_examples, ranker_fit
 
     projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
-    weights = ranker_fit.fit(examples := ranker_examples.collect(projects))
+    without = ["graph."] * (not Bundle.open(arguments.model).manifest.joint_vectors)
+    weights = ranker_fit.fit(examples := ranker_examples.collect(projects), without)
     weights.judge = judge_fit.fit_judge(examples, weights)
     ranker_fit.install(weights, arguments.model, projects)
     print(f"Fitted the ranker of {arguments.model} to {sum(len(p.queries) for p in projects):,} queries")

@@ -1,5 +1,6 @@
 """Fits the ranker's network to examples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -60,9 +61,8 @@ def fit(examples: Sequence[Example], without: Sequence[str] = (), seed: int = 0)
 def install(weights: RankerWeights, folder: Path, fitted_on: Sequence[Project], file: str = RANKER) -> None:
     bundle = Bundle.open(folder)
     (folder / file).write_bytes(msgspec.json.encode(weights) + b"\n")
-    note = {
-        file.removesuffix(".json"): {"queries": {project.name: len(project.queries) for project in fitted_on}}
-    }
+    counts = Counter(project.name for project in fitted_on for _ in project.queries)
+    note = {file.removesuffix(".json"): {"queries": dict(counts)}}
     Bundle.seal(
         folder, msgspec.structs.replace(bundle.manifest, provenance=bundle.manifest.provenance | note)
     )
