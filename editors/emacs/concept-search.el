@@ -57,7 +57,7 @@
   "Let the user choose among the results of ANSWER.  The best is listed first."
   (let* ((rows (mapcar (lambda (result) (cons (concept-search--row result) result))
                        (plist-get answer :results)))
-         (remarks (remove "" (list (if (eq (plist-get answer :complete) t) "" "still indexing")
+         (remarks (remove "" (list (if (eq (plist-get answer :early) t) "still indexing" "")
                                    (or (and rows (plist-get answer :doubt)) "")
                                    (plist-get answer :note))))
          (aside (if remarks (format " (%s)" (mapconcat #'identity remarks "; ")) ""))

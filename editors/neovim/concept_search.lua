@@ -108,7 +108,7 @@ local function show(title, answer, client)
   vim.fn.setqflist({}, " ", { title = "Concept Search: " .. short, items = items })
   vim.cmd("botright cwindow")
   local remarks = {}
-  if not answer.complete then
+  if answer.early then
     table.insert(remarks, "still indexing, so results will improve")
   elseif #items == 0 then
     table.insert(remarks, "no results")

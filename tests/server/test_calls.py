@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from workspaces import write
+from workspaces import indexed, write
 
 from concept_server.links.calls.edges import Calls
 from concept_server.service import Service
@@ -262,3 +262,8 @@ def test_broken_code_gives_only_sites_that_lie_in_their_source(tmp_path: Path, s
     for source, _, offset in sites:
         text, entry = project.snapshot.text(source), project.snapshot.entry(source)
         assert text.offset(entry.start) <= offset <= text.offset(entry.end)
+
+
+def test_too_many_namesakes_are_not_dropped_in_silence(tmp_path) -> None:
+    files = {f"C{n}.java": f"class C{n} {{ void go() {{}} void run() {{ go(); }} }}" for n in range(60)}
+    assert "followed only 50 declarations called go" in indexed(write(tmp_path, files)).ask("callers:go").note

@@ -42,6 +42,7 @@ def test_what_is_there_is_not_doubted(service: Searcher, query: str) -> None:
         ('"not in any file"', "no good match"),
         ("priceWithDiscount", "nothing is called priceWithDiscount"),
         ("Archive.sendEmail()", "nothing is called Archive.sendEmail"),
+        ("callers:Archive.verfy", "nothing is called Archive.verfy"),
         ("ZZQ_WVK", "nothing is called ZZQ_WVK"),
     ],
 )

@@ -13,9 +13,9 @@ from concept_training.ranker_fit import rounded
 
 _MIN_EXAMPLES = 200
 _ANSWERED_WITHIN = 5
-_FALSE_ALARMS = 0.05
+_FALSE_ALARMS = 0.04
 """Of the answered queries that it learns from. Queries written without a look at the code get more."""
-_UNITS, _STEPS = 24, 400
+_UNITS, _STEPS = 24, 250
 
 
 def fit_judge(examples: Sequence[Example], ranker: RankerWeights, seed: int = 0) -> RankerWeights | None:
@@ -35,7 +35,7 @@ def fit_judge(examples: Sequence[Example], ranker: RankerWeights, seed: int = 0)
     x = (x - mean) / scale
     torch.manual_seed(seed)
     hidden, output = nn.Linear(x.shape[1], _UNITS), nn.Linear(_UNITS, 1)
-    optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], 1e-2, weight_decay=0.5)
+    optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], 1e-2, weight_decay=5)
     for _ in range(_STEPS):
         optimiser.zero_grad()
         binary_cross_entropy_with_logits(output(hidden(x).relu())[:, 0], wanted.float()).backward()

@@ -47,6 +47,8 @@ export interface Result {
 export interface Answer {
   results: Result[];
   complete: boolean;
+  /** Whether it will be clearly better later. An incomplete answer may be good already. */
+  early?: boolean;
   filesIndexed: number;
   filesTotal: number;
   note: string;

@@ -11,7 +11,7 @@ from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 
 Relation = Literal["callers", "callees", "implementations"]
-_MAX_NAMESAKES = 50
+MAX_NAMESAKES = 50
 
 
 def named(snapshot: Snapshot, written: str) -> list[int]:
@@ -21,10 +21,10 @@ def named(snapshot: Snapshot, written: str) -> list[int]:
     rows = rows_with(snapshot, terms.name_term(*before[-1:], name))
     if package := "/".join(each for each in before if each.islower()):
         rows = [row for row in rows if package in snapshot.location(row)[1].path] or rows
-    entries = {row: snapshot.entry(row) for row in rows[: 20 * _MAX_NAMESAKES]}
+    entries = {row: snapshot.entry(row) for row in rows[: 20 * MAX_NAMESAKES]}
     rows = [row for row, entry in entries.items() if entry.name == name] or list(entries)
     return [row for row in rows if not line or entries[row].name_start.line + 1 == int(line[1])][
-        :_MAX_NAMESAKES
+        :MAX_NAMESAKES
     ]
 
 

@@ -46,6 +46,7 @@ class Converter:
         return {
             "results": [self._result(result) for result in answer.results],
             "complete": answer.complete,
+            "early": answer.is_early,
             "confident": answer.confident,
             "doubt": answer.doubt,
             "filesIndexed": answer.report.files_read,

@@ -12,7 +12,12 @@ from concept_server.links.link import Link
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
 from concept_server.search.explain.matches import best_line
 from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up
-from concept_server.search.rank.judge import NO_GOOD_MATCH, doubt_about, doubt_without_results
+from concept_server.search.rank.judge import (
+    NO_GOOD_MATCH,
+    NOTHING_IS_CALLED,
+    doubt_about,
+    doubt_without_results,
+)
 from concept_server.search.rank.ranker import Rankers
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.requests import Request, SimilarRequest, TextRequest
@@ -124,7 +129,8 @@ def _listed(request: TextRequest, leads: Leads, snapshot: Snapshot) -> Findings:
         _place(result, snapshot, link.row, link)
     more = f"showing {len(results)} of {len(links):,}" * (len(links) > len(results))
     note = "; ".join(filter(None, (leads.note, query.note, more)))
-    return Findings(snapshot, results, rows[:0], True, note, "" if results else NO_GOOD_MATCH)
+    doubt = NOTHING_IS_CALLED + leads.missing_name if leads.missing_name else NO_GOOD_MATCH
+    return Findings(snapshot, results, rows[:0], True, note, "" if results else doubt)
 
 
 def _place(result: Result, snapshot: Snapshot, row: int, link: Link | None) -> None:

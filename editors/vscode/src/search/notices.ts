@@ -18,11 +18,12 @@ export function titleFor(health: Health, question?: Question, answer?: Answer): 
     (!health.libraries || answer?.complete === false);
   if (!indexing) return similar || "Concept Search";
   const { detail } = describeHealth(health);
-  return similar ? `${similar}. ${detail}` : `${detail}. Results will improve.`;
+  if (similar) return `${similar}. ${detail}`;
+  return answer?.early === false ? detail : `${detail}. Results will improve.`;
 }
 
-export function emptyRow(question: Question, { complete, filesTotal }: Answer): Row {
-  if (!complete) return noticeRow("sync", "Nothing yet: still indexing");
+export function emptyRow(question: Question, { complete, early, filesTotal }: Answer): Row {
+  if (early ?? !complete) return noticeRow("sync", "Nothing yet: still indexing");
   if (filesTotal > 0) return noticeRow("info", "No results");
   if (scopeOf(question) === "libraries") return librariesRow("Found no library sources");
   if (!vscode.workspace.workspaceFolders) return noticeRow("info", "Open a folder to search it");

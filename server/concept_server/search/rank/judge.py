@@ -11,36 +11,19 @@ from concept_server.search.retrieve.candidates import Retrieval
 from concept_server.search.retrieve.keywords import bare_name
 from concept_server.store import terms
 
-NO_GOOD_MATCH = "no good match"
-_LEADING = 5
-_OF_THE_QUERY = (
-    "query.length",
-    "query.one_token",
-    "query.unknown_words",
-    "query.embedded_share",
-    "query.declarations",
-    "query.punctuation",
-)
-_OF_RESULTS = (
-    "vector.present", "vector.cosine", "vector.closeness",
-    "words.cosine", "words.in_heading", "words.in_a_block", "words.name_explained",
-    "keywords.bm25", "keywords.anywhere", "keywords.rarest", "file.words", "file.share",
-    "message.whole_literals", "message.pairs", "name.in_words", "name.mentioned", "prior.unwanted",
-)  # fmt: skip
+NO_GOOD_MATCH, NOTHING_IS_CALLED = "no good match", "nothing is called "
+_LEADING, _FIRST_PAGE = 5, 10
 _NAME = re.compile(r"[A-Za-z_$][\w$]{0,200}(?:(?:\.|#|::)[A-Za-z_$][\w$]{0,200}){0,20}", re.ASCII)
 
 
 def evidence(signals: list[str], inputs: np.ndarray, scores: np.ndarray) -> dict[str, np.ndarray | float]:
-    """What a judge reads: the signals of the first result, and the greatest among the first few."""
-    leading = inputs[np.argsort(-scores, kind="stable")[:_LEADING]]
-    first, greatest = (
-        dict(zip(signals, each.tolist(), strict=True)) for each in (leading[0], leading.max(0))
-    )
+    """What a judge reads: each signal for the first result, at its greatest among five, and on average."""
+    page = inputs[np.argsort(-scores, kind="stable")[:_FIRST_PAGE]]
+    summaries = {"first": page[0], "greatest": page[:_LEADING].max(axis=0), "mean": page.mean(axis=0)}
     return {
-        **{name: first[name] for name in _OF_THE_QUERY},
-        **{f"first.{name}": first[name] for name in _OF_RESULTS if name in first},
-        **{f"leading.{name}": greatest[name] for name in _OF_RESULTS if name in first},
-        "first.belief": float(1 / np.exp(scores - scores.max()).sum()),
+        f"{summary}.{name}": value
+        for summary, values in summaries.items()
+        for name, value in zip(signals, values.tolist(), strict=True)
     }
 
 
@@ -55,13 +38,13 @@ def doubt_about(found: Retrieval, scoring: Scoring, judge: Ranker | None) -> str
         return "" if _occurs(name, found) else doubt_without_results(name)
     if judge is None:
         return ""
-    read = [name for name in (*_OF_THE_QUERY, *_OF_RESULTS) if name in scoring.known]
+    read = list(scoring.known)
     known = evidence(read, table(scoring.known, read, len(found.rows)), scoring.scores)
     return NO_GOOD_MATCH * bool(judge.scores_of(table(known, judge.signals, 1))[0] < 0)
 
 
 def doubt_without_results(text: str) -> str:
-    return f"nothing is called {name}" if looks_like_a_name(name := bare_name(text)) else NO_GOOD_MATCH
+    return NOTHING_IS_CALLED + name if looks_like_a_name(name := bare_name(text)) else NO_GOOD_MATCH
 
 
 def looks_like_a_name(text: str) -> bool:

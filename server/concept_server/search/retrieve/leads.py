@@ -25,6 +25,8 @@ class Leads:
     are_all: bool = False
     """Whether nothing else may be an answer."""
     note: str = ""
+    missing_name: str = ""
+    """What a relation was to start from, if nothing is called that."""
 
 
 def leads_of(query: Query, snapshot: Snapshot, at_least: int) -> Leads:
@@ -33,9 +35,13 @@ def leads_of(query: Query, snapshot: Snapshot, at_least: int) -> Leads:
         relation, name = query.relation
         if targets := relations.named(known, name):
             links = strongest(relations.related(known, relation, targets))
+            if len(targets) == relations.MAX_NAMESAKES:
+                return Leads(
+                    links, True, f"followed only {len(targets)} declarations called {name}; add its class"
+                )
             return Leads(links, True, "" if links else f"found no {relation} of {name}")
         if not query.is_question:
-            return Leads([], True, f"no declaration is called {name}")
+            return Leads([], True, f"no declaration is called {name}", name)
     if query.exact:
         links = exact_links(known, query.exact, at_least)
         return Leads(
