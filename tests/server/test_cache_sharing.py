@@ -4,7 +4,6 @@ import errno
 import sqlite3
 from pathlib import Path
 
-import numpy as np
 import pytest
 from workspaces import ARCHIVE, REDIRECTS, SHOP, contents, indexed, many_fields, names, refreshed, run, write
 
@@ -102,7 +101,8 @@ def test_a_lack_of_resources_is_no_damage(shop: Path, error: Exception, monkeypa
 
     indexed(shop)
     before = set(workspace_folder(shop).iterdir())
-    monkeypatch.setattr(np, "load", refuse)
+    monkeypatch.setattr(Segment, "read", refuse)
+    monkeypatch.setattr(Segment, "read_files", refuse)
     if isinstance(error, MemoryError):
         with pytest.raises(MemoryError):
             indexed(shop)

@@ -36,13 +36,9 @@ def test_keywords_answer_before_any_vector_is_built(shop: Path, embedded: list[s
     service = Searcher([shop])
     assert (service.ask(REDIRECTS).results, service.ask(REDIRECTS).complete) == ([], False)
     service.read()
-    answer = service.ask(REDIRECTS)
-    assert (answer.results[0].name, answer.complete, answer.report.files_read, embedded) == (
-        "follow",
-        False,
-        3,
-        [],
-    )
+    answer = service.ask("redirects kind:method")
+    assert (answer.results[0].name, answer.complete, answer.report.files_read) == ("follow", False, 3)
+    assert embedded == []
     assert refreshed(service).ask(REDIRECTS).complete
 
 

@@ -48,7 +48,7 @@ def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
             "verify",
             Reason("message", "does not match after"),
         ),
-        ("zip up documents", "compress", Reason("meaning", "compress")),
+        ("mail the buyer", "sendEmail", Reason("meaning", "sendEmail")),
     ],
 )
 def test_each_kind_of_evidence_is_named(service: Searcher, query: str, name: str, reason: Reason) -> None:
@@ -125,3 +125,10 @@ def test_explain_prints_each_group_and_only_on_request(shop: Path) -> None:
     assert 90 <= sum(table.values()) <= 105
     assert "shares" not in run_json("search", REDIRECTS, shop)["results"][0]
     assert run_json("search", REDIRECTS, shop, "--explain")["results"][0]["shares"]["blend.score"] > 0
+
+
+@pytest.mark.parametrize("query", ["does not match m", "the checksum is not right", REDIRECTS])
+def test_reasons_that_tell_nothing_are_left_out(service: Searcher, query: str) -> None:
+    for result in service.ask(query).results[:3]:
+        assert not {text for kind, text in result.reasons if kind != "name"} & {"not", "m", "after"}
+    assert Reason("meaning") not in service.ask(query).results[0].reasons

@@ -1,5 +1,6 @@
 import asyncio
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -116,3 +117,16 @@ def test_dithering_keeps_changes_smaller_than_an_int8_step():
     assert (_rounded(on_grid, 0, 63, dither=True)[0] == on_grid).all()
     assert (_rounded(nudged, 0, 63, dither=False)[0] == on_grid).all()
     assert (_rounded(nudged, 0, 63, dither=True)[0] - on_grid).mean() == pytest.approx(0.1, abs=0.01)
+
+
+def test_a_word_table_is_fitted_that_ranks_before_any_vector(data, trees, tmp_path):
+    bundle = shutil.copytree(BUNDLED, tmp_path / "bundle")
+    (bundle / "words.npz").unlink()
+    assert train("fit-words", data, bundle) == 0
+    project = Project.open(
+        trees[0], read_queries(labelled_queries(tmp_path / "green.jsonl", "green")), bundle
+    )
+    snapshot = project.bench.snapshot
+    assert Bundle.open(bundle).fingerprint == Bundle.open().fingerprint
+    found = project.bench.retrieve("validates the violin", snapshot.with_vectors_only_at(~snapshot.live))
+    assert "violin" in found.entries[found.words.cosines.argmax()].name.lower()

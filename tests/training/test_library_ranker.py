@@ -26,6 +26,6 @@ def test_a_second_ranker_learns_how_its_candidates_stand_beside_the_others():
     """The first ranker prefers the wrong one, and the signal, far from zero, tells nothing."""
     inputs, scored = np.full((2, 1), 100, np.float32), np.array([True, False])
     for right, fixed in (scored, np.array([0, 1])), (~scored, np.array([1, 0])):
-        example = Example("project", True, ["signal"], inputs, right, 0.5, fixed, scored)
+        example = Example("project", "behaviour", True, ["signal"], inputs, right, 0.5, fixed, scored)
         scores = fixed + scored * Ranker.of(fit([example] * 20)).scores_of(inputs)
         assert right[scores.argmax()]

@@ -206,7 +206,7 @@ def _with_stand_ins(
     cheap[compared] = words.cosines(vectors.snapshot, rows[compared]) + _FOR_SIZE * np.log(
         sizes / _MANY_WORDS
     )
-    return np.where(waiting, _scaled(cheap.clip(0) * prior), by_vector)
+    return np.where(waiting, _scaled(cheap.clip(1e-3) * prior), by_vector)
 
 
 def _scaled(scores: np.ndarray) -> np.ndarray:

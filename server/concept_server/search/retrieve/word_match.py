@@ -47,6 +47,8 @@ class WordQuery:
         """For every row, from the keyword index: how much it has of the words nearest to the query."""
         scores = np.zeros(len(snapshot.live), np.float32)
         if self.vector.any():
+            # If few rows have any of them, the long ones are the best guess.
+            scores += snapshot.columns["word_count"] * np.float32(1e-4)
             gains = cosines(self.table.directions, to_int8(self.vector)) * self.table.code_weights
             related = np.argsort(-gains[:-1])[:_RELATED_WORDS]
             every_hit = snapshot.hits([term.tobytes() for term in self.table.terms[related]])
