@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from concept_server.service import Result
+from concept_server.service import FOR_ENOUGH_VECTORS, Result, Service, TextRequest
 from concept_server.settings import Settings
 from concept_server.workbench import Workbench
 from concept_training.labelled import DEPTH
@@ -19,16 +19,26 @@ def full_name(result: Result) -> str:
     return ".".join([*package, result.title])
 
 
+def as_on_the_command_line(service: Service, query: str) -> list[Result]:
+    return service.search(TextRequest.of(query, DEPTH), FOR_ENOUGH_VECTORS).results
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, help="src.zip of JDK 9 or later")
     parser.add_argument("--workspace", type=Path, nargs="*", default=[], help="searched together with it")
+    parser.add_argument(
+        "--cold", action="store_true", help="build no vectors but those that a search asks for"
+    )
     arguments = parser.parse_args()
-    bench = Workbench(arguments.workspace, Settings(libraries=(str(arguments.sources.absolute()),)))
+    settings = Settings(libraries=(str(arguments.sources.absolute()),))
+    bench = (Service if arguments.cold else Workbench)(arguments.workspace, settings)
     systems = {name: search for name, search in SYSTEMS.items() if search} | {
         "With the public API's vectors": with_vectors_at(lambda snapshot: ~snapshot.internal),
         "Concept Search": lambda bench, query: bench.results(query, DEPTH),
     }
+    if arguments.cold:
+        systems = {"As on the command line": as_on_the_command_line}
     print("| Ranking | Questions | First | In the top five | MRR@10 |\n|---|---|---|---|---|")
     for file in QUESTIONS:
         questions = list(map(json.loads, file.read_text().splitlines()))
