@@ -15,6 +15,7 @@ from workspaces import (
     REDIRECTS,
     SHOP,
     TIMEOUT,
+    many_fields,
     run,
     run_json,
     write,
@@ -138,8 +139,9 @@ def test_status_before_and_after_indexing(cli: Cli, shop: Path) -> None:
 
 
 def test_a_large_cold_workspace_is_answered_before_it_is_embedded(
-    cli: Cli, monkeypatch: pytest.MonkeyPatch
+    cli: Cli, shop: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
+    write(shop, many_fields(1, 60))
     impatient = replace(commands.FOR_ENOUGH_VECTORS, vectors=1, vectors_beside_cheap_ones=1)
     monkeypatch.setattr(commands, "FOR_ENOUGH_VECTORS", impatient)
     assert "concept-search index" in cli("similar", f"{FETCHER}:8")[2]

@@ -8,7 +8,7 @@ import pytest
 from archives import DELETE, TOOLS, depend_on, publish
 from editor import eventually
 from mcp import Client, StdioServerParameters
-from workspaces import COMMAND, FETCHER, MAIN, REDIRECTS, SHOP, TIMEOUT, java_class, run, write
+from workspaces import COMMAND, FETCHER, MAIN, REDIRECTS, SHOP, TIMEOUT, java_class, many_fields, run, write
 
 # On Windows, asyncio wakes itself through a pair of sockets on the loopback interface.
 NO_NETWORK = """import socket, sys
@@ -16,6 +16,7 @@ pair = socket.socketpair()
 socket.socketpair = lambda: pair
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
 """
+MORE_THAN_A_QUERY_EMBEDS = many_fields(1, 200)
 NEVER_EMBEDS = """from concept_server.indexing.collection import Collection
 Collection._embedding_job = lambda *_: None
 """
@@ -77,7 +78,7 @@ async def test_the_very_next_call_sees_a_change(shop: Path) -> None:
 
 
 async def test_a_cold_index_answers_and_says_so_if_that_matters(shop: Path) -> None:
-    async with agent(shop, NEVER_EMBEDS) as client:
+    async with agent(write(shop, MORE_THAN_A_QUERY_EMBEDS), NEVER_EMBEDS) as client:
         text = await call(client, "search", query=REDIRECTS)
         alike = await call(client, "similar", path=FETCHER, line=8)
     assert text.startswith(FETCHER) and "Still indexing" not in text
@@ -86,7 +87,7 @@ async def test_a_cold_index_answers_and_says_so_if_that_matters(shop: Path) -> N
 
 @pytest.mark.parametrize("stage", ["BYTES", "ROWS"], ids=["reading", "embedding"])
 async def test_workers_that_keep_dying_are_named(shop: Path, stage: str) -> None:
-    async with agent(shop, WORKERS_DIE.format(stage)) as client:
+    async with agent(write(shop, MORE_THAN_A_QUERY_EMBEDS), WORKERS_DIE.format(stage)) as client:
 
         async def told() -> bool:
             return "keep dying" in (await client.call_tool("search", {"query": REDIRECTS})).content[0].text

@@ -28,6 +28,8 @@ _BYTES_A_JOB = 1_000_000
 # Less work than this is done sooner than a process starts.
 _MIN_BYTES_FOR_WORKERS = 1_500_000
 _MIN_ROWS_FOR_WORKERS = 600
+_MAX_BYTES_FOR_A_QUERY = 250_000
+"""Embedding parses the file again, and no search should wait for a larger one."""
 
 Unread = list[tuple[StoredIndex, list[Source]]]
 """In the order of reading."""
@@ -126,7 +128,9 @@ class Collection:
     def embed_now(self, snapshot: Snapshot, rows: np.ndarray) -> None:
         """The same for a few rows, on the caller's thread: a worker's turn would come too late."""
         for view, own in self._stored(snapshot, rows):
-            if len(own := view.fill(own, self._store.get(view.keys(own)))):
+            files = [view.segment.files[number] for number in view.segment.rows["file"][own].tolist()]
+            own = own[[file.version.size <= _MAX_BYTES_FOR_A_QUERY for file in files]]
+            if len(own) and len(own := view.fill(own, self._store.get(view.keys(own)))):
                 self._store.put(records := embedding.work_for(self._bundle, view, own)())
                 view.fill_for_good(own, records)
                 self._has_new_vectors = True
