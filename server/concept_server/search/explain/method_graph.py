@@ -6,9 +6,11 @@ from concept_model.declarations import Declaration
 from concept_model.graph import ConceptGraph
 from concept_model.language import Language
 from concept_model.source import Position, positions
+from concept_model.words import words
 from concept_server.search.explain.ablation import relation_reason
 from concept_server.search.results import Reason
 from concept_server.search.similar.subject import method_at
+from concept_server.store.terms import word_term
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class MethodGraph:
         """For each node and each edge, whether one of the reasons names it."""
         graph, given = self.graph, set(reasons)
         named = {text for kind, text in reasons if kind in ("identifier", "meaning")}
+        # A word is named once, by the field that tells most, but the calls that hold it matched too.
+        shared = {word_term(text.lower()) for kind, text in reasons if kind in ("identifier", "doc", "name")}
+        named |= {
+            n.name for n in graph.nodes if n.type == "call" and shared & set(map(word_term, words(n.name)))
+        }
         edges = [
             relation_reason(graph, edge) in given
             or (edge.relation == "contains" and Reason("calls", graph.nodes[edge.target].name) in given)
