@@ -12,7 +12,7 @@ import numpy as np
 from concept_model.declarations import Declaration
 from concept_model.java.concepts import concept_graph
 from concept_model.java.declarations import parse_file
-from concept_model.source import read_source
+from concept_model.source import SourceError, read_source
 from concept_server.workbench import Trait, Workbench, terms
 from concept_training.labelled import Label, Project
 
@@ -139,5 +139,8 @@ def _variables(code: Declaration) -> list[str]:
 
 
 def _parsed(source: str, container: str) -> Declaration | None:
-    found = parse_file(f"class _ {{\n{source}\n}}").declarations[1:2]
+    try:
+        found = parse_file(f"class _ {{\n{source}\n}}").declarations[1:2]
+    except SourceError:
+        return None
     return replace(found[0], container=container) if found else None
