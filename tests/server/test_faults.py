@@ -9,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 
 import msgspec
@@ -61,6 +62,7 @@ def assert_same(service: Searcher, healthy: Searcher) -> None:
 # Indexes again and again, each time in a copy of one cache, and is killed one write later than before.
 KILLED_AT_EACH_WRITE = """
 import itertools, os, shutil, signal, sqlite3, sys
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 from concept_server.indexing import collection, embedding
 from concept_server.service import Service
@@ -230,6 +232,15 @@ def test_a_crashed_worker_loses_no_job(shop: Path) -> None:
         wait_until(lambda: workers_of(command.pid))
         workers_of(command.pid)[0].kill()
         assert "indexed 727 declarations in 17 files" in command.communicate(timeout=TIMEOUT)[1]
+
+
+def test_a_worker_that_dies_as_it_starts_loses_no_job(monkeypatch: pytest.MonkeyPatch) -> None:
+    def die_once(_: object) -> None:
+        monkeypatch.undo()
+        raise BrokenPipeError
+
+    monkeypatch.setattr(SpawnProcess, "start", die_once)
+    assert sorted(in_workers(abs, [-1, -2], 1)) == [(-2, 2), (-1, 1)]
 
 
 def test_workers_that_keep_dying_end_in_a_message() -> None:

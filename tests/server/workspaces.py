@@ -165,8 +165,8 @@ def wait_until(condition: Callable[[], object]) -> None:
 def workers_of(pid: int) -> list[psutil.Process]:
     children = psutil.Process(pid).children()
     if sys.platform == "win32":  # it has no resource tracker, and Wine does not tell command lines
-        # Wine lists a process while it is still being created, and a kill would then fail the creation.
-        return [child for child in children if child.cpu_times().user > 0.1]
+        # Wine lists a process that is still being created. A worker lowers its priority once it runs.
+        return [child for child in children if child.nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS]
     return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
 
 

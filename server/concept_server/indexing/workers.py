@@ -43,8 +43,8 @@ class Workers(Generic[Tag]):
         self._pool = self._pool or _start_pool(self._processes)
         try:
             future = self._pool.submit(work)
-        except BrokenProcessPool as error:
-            (future := Future()).set_exception(error)
+        except (BrokenProcessPool, OSError) as error:  # a process can also die while it is being started
+            (future := Future()).set_exception(BrokenProcessPool(error))
         self.running[future] = tag, work
         future.add_done_callback(lambda _: self._on_finish())
 
