@@ -1,14 +1,12 @@
 """How good a first answer is: each query is put to an index that has read its files and has no vectors."""
 
-import argparse
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from concept_server.workbench import Workbench
 from concept_training.labelled import DEPTH, LabelledQuery, Project, open_projects
-from quality import DEV_QUERIES
+from quality import parser_of_projects
 
 PLAIN_ENGLISH = ("behaviour", "question", "ticket", "type", "short")
 
@@ -25,11 +23,7 @@ def answers(bench: Workbench, query: LabelledQuery) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
-    parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
-    parser.add_argument("--model", type=Path)
-    arguments = parser.parse_args()
+    arguments = parser_of_projects(__doc__).parse_args()
     rows = []
     for whole in open_projects(arguments.corpus, arguments.queries, arguments.model):
         project = Project(whole.name, whole.bench, [q for q in whole.queries if q.kind in PLAIN_ENGLISH])

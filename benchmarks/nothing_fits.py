@@ -1,24 +1,18 @@
 """How often "no good match" is said of queries meant for another project, and of answered ones."""
 
-import argparse
 import random
-from pathlib import Path
 from statistics import fmean
 
 from concept_server.service import TextRequest
 from concept_training.labelled import DEPTH, open_projects
 from early import PLAIN_ENGLISH
-from quality import DEV_QUERIES
+from quality import parser_of_projects
 
 STRAYS_A_PROJECT = 100
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
-    parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
-    parser.add_argument("--model", type=Path)
-    arguments = parser.parse_args()
+    arguments = parser_of_projects(__doc__).parse_args()
     projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
     groups = ("Meant for another project", "Answered in the top five", "Not answered there")
     flagged: dict[str, list[bool]] = {group: [] for group in groups}

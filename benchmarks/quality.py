@@ -70,11 +70,16 @@ def print_table(projects: list[Project]) -> float:
     return fmean(ours)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_of_projects(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path, help="the folder that holds the projects")
     parser.add_argument("--queries", type=Path, nargs="+", default=DEV_QUERIES, help="NAME.jsonl for each")
     parser.add_argument("--model", type=Path)
+    return parser
+
+
+if __name__ == "__main__":
+    parser = parser_of_projects(__doc__)
     parser.add_argument("--library", type=Path, nargs="+", default=[], help="archives to search beside each")
     parser.add_argument("--floor", type=float, default=0, help="fail if the total is lower")
     arguments = parser.parse_args()
