@@ -46,6 +46,7 @@ def in_server(*names: str) -> tuple[str, ...]:
         ("model/**/*.py", (*TRAINING, *PROTOCOL, *NETWORK_AND_PROGRAMS, "concept_server")),
         ("server/**/*.py", (*TRAINING, *NETWORK_AND_PROGRAMS, *LANGUAGE_FOLDERS)),
         ("training/concept_training/**/*.py", (*PROTOCOL, *LANGUAGE_FOLDERS)),
+        ("standalone/*.py", ("concept_model", "concept_server", "concept_training", "benchmarks", "tests")),
         (
             "server/concept_server/search/**/*.py",
             (*in_server("indexing", "store.cache", "store.vector_store"),),
