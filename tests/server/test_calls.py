@@ -138,6 +138,33 @@ KOTLIN = {
         c?.let { it./*>Circle.grown*/grown() }?.apply { /*>Circle.area*/area() }
         with(all[0]) { /*>Square.area*/area() }
         all.forEach { each -> each./*>Square.area*/area() } }""",
+    "delegates": """class K {
+        val one by viewModels<Circle>()
+        val two by viewModels<Square>({ parent() })
+        val three by inject<Circle>(named) { given() }
+        val four by lazy { Circle./*>Circle.unit*/unit() }
+        fun f() { one./*>Circle.area*/area(); two./*>Square.area*/area(); three./*>Circle.area*/area() }
+        fun g() = four./*>Circle.area*/area()
+        }""",
+    "results that a type argument names": """fun f() {
+        hiltViewModel<Circle>()./*>Circle.area*/area()
+        root.findViewById<Square>(id)./*>Square.area*/area()
+        emptyList<Circle>().area() }""",
+    "Compose's state": """fun f(c: Circle, squares: StateFlow<Square>) {
+        val kept = remember(c) { c }
+        var chosen by remember { mutableStateOf<Square?>(null) }
+        val latest by rememberUpdatedState(c)
+        val derived by remember { derivedStateOf { c } }
+        val shown by squares.collectAsStateWithLifecycle()
+        val holder = mutableStateOf(c)
+        kept./*>Circle.area*/area(); chosen?./*>Square.area*/area(); latest./*>Circle.area*/area()
+        derived./*>Circle.area*/area(); shown./*>Square.area*/area(); holder.area() }""",
+    "Android's resource ids": """fun show(text: String) {}
+        fun show(id: Int) {}
+        fun f() { /*>show#2*/show(R.string.hello); /*>show#2*/show(android.R.string.ok) }""",
+    "coroutine scopes": """suspend fun g(c: Circle) = coroutineScope { c }
+        suspend fun f(all: List<Circle>) = all.forEach {
+            supervisorScope { /*>g*/g(it)./*>Circle.area*/area(); it./*>Circle.area*/area() } }""",
     "smart casts": """fun f(s: Shape) {
         if (s is Circle) s./*>Circle.area*/area() else s./*>Shape.area*/area()
         when (s) { is Square -> s./*>Square.area*/area() } }""",

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from concept_model.kinds import TYPE_KINDS
-from concept_model.kotlin import headers
+from concept_model.kotlin import headers, well_known
 from concept_model.kotlin.headers import TYPES
 from concept_model.kotlin.syntax import parse
 from concept_model.references import (
@@ -28,21 +28,9 @@ _IN_ENUM = b"enum class _ {\n"
 _BOOLEAN = TypeName("boolean")
 _WORDS = {"true": _BOOLEAN, "false": _BOOLEAN, "null": TypeName("null")}
 _ARITHMETIC = ("+", "-", "*", "/", "%")
-# The standard functions whose lambda has no `it`, and those that give what their lambda gives.
-_WITHOUT_IT = (
-    "apply",
-    "run",
-    "with",
-    "lazy",
-    "launch",
-    "async",
-    "withContext",
-    "runCatching",
-    "synchronized",
-)
-_GIVE_RESULT = ("let", "run", "with", "lazy", "use", "withContext", "synchronized")
 _TEMPLATE = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*+)")
-_TYPE_ARGUMENT = re.compile(r"<\s*([\w.]+)\s*>")
+_TYPE_ARGUMENT = re.compile(r"<\s*([\w.]+)\??\s*>")
+_RESOURCE_ID = re.compile(rb"(?:\w++\.){0,12}?R\.(?!styleable)[a-z]++\.\w++")
 _MAX_RECEIVERS = 8
 _MAX_CONDITIONS = 8
 
@@ -63,6 +51,7 @@ def read_code(excerpt: Excerpt) -> Code:
 class _Writer(StepWriter):
     _in_class = True
     """Whether a `val` here is a property, which stays a name so that its uses are found."""
+    _in_delegate = False
 
     def text(self, node: Node | None) -> str:
         return headers.text(self.source, node)
@@ -107,6 +96,21 @@ class _Writer(StepWriter):
         if not self._in_class:
             self._declare_variables(node, value)
         return value
+
+    def _delegate(self, node: Node) -> Visit:
+        """Gives the property's value, and not the object that holds it."""
+        outer, self._in_delegate = self._in_delegate, True
+        value = yield from self.last_value(node)
+        self._in_delegate = outer
+        call = child_of_type(node, "call_expression")
+        while inner := child_of_type(call, "call_expression"):  # `f<T>(a) { … }`
+            call = inner
+        # As in `by viewModels<T>()` or `by inject<T>()`.
+        return self.value(self._type_argument(call), node) or value
+
+    def _type_argument(self, call: Node | None) -> TypeName:
+        written = _TYPE_ARGUMENT.fullmatch(self.text(child_of_type(call, "type_arguments")))
+        return TypeName(written[1]) if written else NO_TYPE
 
     def _class_body(self, node: Node) -> Visit:
         outer = self._in_class
@@ -235,6 +239,8 @@ class _Writer(StepWriter):
         return self.add(Op.ELEMENT, node, receiver=receiver, arguments=tuple(values))
 
     def _navigation(self, node: Node) -> Visit:
+        if _RESOURCE_ID.fullmatch(self.source, *node.byte_range):  # Android's build writes the class R
+            return self.value(TypeName("int"))
         name, is_reference = node.children[-1], child_of_type(node, "::") is not None
         receiver = None
         if node.children[0].is_named:
@@ -268,14 +274,7 @@ class _Writer(StepWriter):
             receiver = yield callee
         elif receiver is None and self._is_function(self.locals.get(name)):
             receiver, name = UNKNOWN, ""
-        written = _TYPE_ARGUMENT.fullmatch(self.text(child_of_type(node, "type_arguments")))
-        call = Step(
-            Op.CALL,
-            callee.start_byte + self.shift,
-            name,
-            receiver,
-            type=TypeName(written[1]) if written else NO_TYPE,
-        )
+        call = Step(Op.CALL, callee.start_byte + self.shift, name, receiver, type=self._type_argument(node))
         return (yield from self._invoke(call, node, trailing))
 
     def _is_function(self, step: int | None) -> bool:
@@ -295,20 +294,31 @@ class _Writer(StepWriter):
         self.steps.append(
             call._replace(arguments=tuple(arguments), labels=tuple(labels), implicit=self.implicit)
         )
-        index = result = len(self.steps) - 1
+        index, of_lambda = len(self.steps) - 1, UNKNOWN
         for place, each in enumerate(written):
             if each.type == "lambda_literal":
-                value = yield from self._lambda_body(each, index, place)
-                if call.name in _GIVE_RESULT:
-                    result = self.add(Op.EITHER, each, arguments=(index, value))
-        return result
+                of_lambda = yield from self._lambda_body(each, index, place)
+        usual = self._usual_value(self.steps[index], node, of_lambda)
+        return self.add(Op.EITHER, node, arguments=(index, usual)) if usual else index
+
+    def _usual_value(self, call: Step, node: Node, of_lambda: int) -> int:
+        """What the call gives, unless the project has its own function of that name."""
+        if call.name in well_known.GIVE_RESULT or (self._in_delegate and call.name in well_known.HOLD_RESULT):
+            return of_lambda
+        if call.name in well_known.GIVE_TYPE_ARGUMENT:
+            return self.value(call.type, node)
+        if self._in_delegate and call.name in well_known.HOLD_ARGUMENT and call.arguments:
+            return self.value(call.type, node) or call.arguments[0]
+        if self._in_delegate and call.name in well_known.HOLD_ELEMENT:
+            return self.add(Op.ELEMENT, node, receiver=call.receiver)
+        return UNKNOWN
 
     def _lambda_body(self, node: Node, call: int, place: int) -> Visit:
         listed = child_of_type(node, "lambda_parameters")
         with self.scope():
             for index, each in enumerate(parts(listed)):
                 self._declare_variable(each, self.add(Op.GIVEN, each, "", call, slot=(place, index)))
-            if not listed and self.steps[call].name not in _WITHOUT_IT:
+            if not listed and self.steps[call].name not in well_known.WITHOUT_IT:
                 self.declare("it", self.add(Op.GIVEN, node, "", call, slot=(place, 0)))
             receiver = self.add(Op.GIVEN, node, "", call, slot=(place, -1))
             self.implicit = (receiver, *self.implicit[:_MAX_RECEIVERS])
@@ -370,7 +380,7 @@ class _Writer(StepWriter):
             ["class_declaration", "object_declaration", "companion_object", "type_alias"], _unnamed_parts
         ),
         **dict.fromkeys(
-            ["parenthesized_expression", "unary_expression", "spread_expression", "property_delegate"],
+            ["parenthesized_expression", "unary_expression", "spread_expression"],
             StepWriter.last_value,
         ),
         **dict.fromkeys(
@@ -379,6 +389,7 @@ class _Writer(StepWriter):
         "class_body": _class_body,
         "class_parameter": _after_equals,
         "property_declaration": _variable,
+        "property_delegate": _delegate,
         "function_body": _function_body,
         "block": _statements,
         "for_statement": _for,
