@@ -35,6 +35,8 @@ def read_resource(path: str, role: Role, text: str) -> list[Resource]:
 def terms_of(resource: Resource) -> bytes:
     if resource.kind == "key":
         return b"".join(map(terms.literal_term, [resource.key, *resource.value.split()]))
+    if resource.key.startswith("@string/"):
+        return terms.literal_term(resource.key)
     return terms.literal_term(resource.key) + terms.prose_terms(resource.value)
 
 
@@ -108,11 +110,14 @@ def _xml(text: str) -> Element:
 
 
 def _android_strings(root: Element) -> Iterator[Resource]:
+    """A reference is kept the other way round: its key is `@string/name`, and its value is what refers."""
     for named in root:
         is_list = named.tag in ("plurals", "string-array")
         for each in list(named) if is_list else [named] * (named.tag == "string"):
             text = "".join(each.itertext())[:_MAX_TEXT]
-            if text and not text.startswith("@"):
+            if text.strip().startswith("@string/"):
+                yield Resource("text", text.strip(), named.get("name", ""), int(each.attrib[_LINE]))
+            elif text and not text.startswith("@"):
                 text = _ANDROID_ESCAPE.sub(_unescaped, text).encode(errors="replace").decode()
                 yield _of_pair("bundle", named.get("name", ""), text, int(each.attrib[_LINE]))
 

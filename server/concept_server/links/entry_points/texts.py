@@ -10,7 +10,7 @@ import numpy as np
 from concept_model.kinds import KINDS
 from concept_model.words import tokens
 from concept_server.links.entry_points.literals import MAX_HOLDERS, holders, literal_value, with_users
-from concept_server.links.entry_points.resources import resources_like
+from concept_server.links.entry_points.resources import resources_like, resources_named
 from concept_server.links.entry_points.values import tokens_between
 from concept_server.links.link import LIKELY, NEXT, SURE, UNSURE, Link
 from concept_server.links.rows import innermost_at, is_value, rows_with, span_of
@@ -21,6 +21,7 @@ from concept_server.store.snapshot import Snapshot
 _PLACEHOLDER = re.compile(r"%[-+#\d.$,(]{0,8}[a-zA-Z]|\$?\{+[^{}]{0,60}\}+|\^\d")
 _VALUE = re.compile(r"\d|\w[.@/]\w")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|&\w+;")
+_ANDROID_KEY = re.compile(r"(?:(?:\w++\.)*?R\.|@)(?:string|plurals|array)[./]([\w.]++)")
 _MAX_WORDS, _MAX_COMPARED, _MAX_KEYS = 80, 60, 8
 _WORDS_A_VARIABLE = 6
 
@@ -56,6 +57,9 @@ def lead_of(query: str, template: str) -> float | None:
 def text_links(snapshot: Snapshot, query: str) -> Iterator[Link]:
     if len(words := keyword_words(query)) > _MAX_WORDS:
         return
+    if named := _ANDROID_KEY.fullmatch(query):
+        paths = [path for _, _, path in resources_named(snapshot, named[1])]
+        yield from key_links(snapshot, named[1], min(paths, key=len, default="the resources"), SURE)
     for of_key, key, path in _matching_resources(snapshot, query, words):
         yield from key_links(snapshot, key, path, of_key)
     for row in _with_phrases(snapshot, words, first_kind="field"):
@@ -88,7 +92,8 @@ def with_parts_of(snapshot: Snapshot, message: str) -> Iterator[Link]:
 def key_links(snapshot: Snapshot, key: str, path: str, lead: float) -> Iterator[Link]:
     """To the code that names a text's key."""
     reason, found = f"{key} in {_shown(path)}", False
-    for row, offset in (*holders(snapshot, key), *_as_identifier(snapshot, key)):
+    identifiers = (place for name in _with_aliases(snapshot, key) for place in _as_identifier(snapshot, name))
+    for row, offset in (*holders(snapshot, key), *identifiers):
         found = True
         yield from with_users(
             snapshot, Link(row, lead - is_value(snapshot, row), "text", reason, offset), lead
@@ -158,6 +163,15 @@ def _with_phrases(snapshot: Snapshot, words: list[str], first_kind: str) -> list
     )
     rows, counts = rows[enough := counts >= min(5, 0.3 * (len(words) - 1))], counts[enough]
     return rows[np.lexsort((snapshot.columns["place"][rows], -counts))[:_MAX_KEYS]].tolist()
+
+
+def _with_aliases(snapshot: Snapshot, key: str) -> list[str]:
+    """The key, and Android's plurals, arrays and strings that take their text from it."""
+    keys = [key]
+    for each in keys:
+        referring = {resource.value for resource, _, _ in resources_named(snapshot, f"@string/{each}")}
+        keys += sorted(referring.difference(keys))[: _MAX_KEYS - len(keys)]
+    return keys
 
 
 def _as_identifier(snapshot: Snapshot, key: str) -> Iterator[tuple[int, int]]:

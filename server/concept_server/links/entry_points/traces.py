@@ -1,15 +1,19 @@
 """From a stack trace to the project's frames, root cause first, each at its line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from concept_model.languages import SUFFIXES
 from concept_server.links.link import SURE, Link
-from concept_server.links.rows import is_type, kind_of, span_of
+from concept_server.links.rows import is_type, kind_of, rows_with, span_of
+from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 
-_FRAME = re.compile(r"(?<![\w.$])((?:[\w$]++\.)++)([\w$<>][\w$<> -]{0,200}+)\(([\w$ .-]*+)(?::(\d{1,9}))?\)")
+_FRAME = re.compile(
+    r"(?<![\w.$])((?:[\w$]++(?:(?<=\$lambda)-[\w$]++)?\.)++)"  # Compose has classes such as `$lambda-3$1`
+    r"([\w$<>][\w$<> -]{0,200}+)\(([\w$ .-]*+)(?::(\d{1,9}))?\)"
+)
 _CAUSE = re.compile(r"(?=Caused by:)")
 _CLASS = re.compile(r"\w\.(?:[A-Z]\w*+\$)*+([A-Z]\w*+)")
 _PACKAGE = re.compile(rb"^[ \t]*+package[ \t]++([\w.`]++)", re.MULTILINE)
@@ -17,7 +21,7 @@ _PACKAGE = re.compile(rb"^[ \t]*+package[ \t]++([\w.`]++)", re.MULTILINE)
 _SYNTHETIC = re.compile(
     r"\$\$(?!inlined)|\$Proxy|\$Definition|\$Intercepted|access\$|\$r8\$lambda|\$default$"
 )
-_MAX_FRAMES = 60
+_MAX_FRAMES, _MAX_NAMESAKES = 60, 200
 
 
 class Frame(NamedTuple):
@@ -42,9 +46,20 @@ def frames_in(text: str) -> list[Frame]:
             package, _, name = owner[:-1].rpartition(".")
             is_frame = file.endswith(SUFFIXES) or cause.endswith("at ", 0, found.start())
             if is_frame and not _SYNTHETIC.search(f"{name}.{method}"):
-                frames.append(Frame(package, name.split("$"), method, file, int(line or 0) - 1, callee))
+                frame = Frame(package, name.split("$"), method, file, int(line or 0) - 1, callee)
+                frames.append(_as_written(frame))
                 callee = _source_names(frames[-1])[0]
     return frames
+
+
+def _as_written(frame: Frame) -> Frame:
+    """Without a file and a line that are not those of the author's code."""
+    outer, *inner = frame.classes
+    if "inlined" in inner[:-1]:  # Kotlin has copied a lambda out of the inline function that is named next
+        return frame._replace(method="invoke", file="", line=-1, callee=inner[inner.index("inlined") + 1])
+    if outer.endswith("_Impl"):  # Room writes it for a DAO
+        return frame._replace(classes=[*outer.split("_")[:-1], *inner], file="", line=-1, callee="")
+    return frame
 
 
 def frame_links(snapshot: Snapshot, frames: list[Frame]) -> Iterator[Link]:
@@ -61,11 +76,7 @@ def frame_links(snapshot: Snapshot, frames: list[Frame]) -> Iterator[Link]:
 
 
 def _file_of(snapshot: Snapshot, frame: Frame) -> int | None:
-    stems = frame.classes[0], frame.classes[0].removesuffix("Kt")
-    names = (
-        [frame.file] if frame.file.endswith(SUFFIXES) else [stem + end for stem in stems for end in SUFFIXES]
-    )
-    for file in (file for name in names for file in snapshot.files_named(name)):
+    for file in _possible_files(snapshot, frame):
         declared = _PACKAGE.search(snapshot.data_of_file(file))
         package = declared[1].decode().replace("`", "") if declared else ""
         # Loggers shorten packages to their initials.
@@ -78,8 +89,24 @@ def _file_of(snapshot: Snapshot, frame: Frame) -> int | None:
     return None
 
 
-def _source_names(frame: Frame) -> list[str]:
-    """What the declaration may be called in the source, the likeliest first."""
+def _possible_files(snapshot: Snapshot, frame: Frame) -> Iterator[int]:
+    if frame.file.endswith(SUFFIXES):
+        yield from snapshot.files_named(frame.file)
+        return
+    outer = frame.classes[0]
+    for stem in outer, outer.removesuffix("Kt"):
+        yield from (file for end in SUFFIXES for file in snapshot.files_named(stem + end))
+    # A Kotlin class need not be named like its file.
+    for row in rows_with(snapshot, terms.name_term(outer), at_most=_MAX_NAMESAKES):
+        if is_type(snapshot, row) and snapshot.entry(row).name == outer:
+            yield int(snapshot.columns["file"][row])
+
+
+def _source_names(frame: Frame, functions: Collection[str] = ()) -> list[str]:
+    """What the declaration may be called in the source, the likeliest first.
+
+    The file's `functions` tell a composable, which has a capital letter, from a class.
+    """
     name = re.split(r"[$-]", frame.method.removeprefix("lambda$"))[0]
     named_classes = [each for each in frame.classes if each[:1].isupper()] or frame.classes
     if name in ("<init>", "<clinit>", "new", "static", "_init_"):
@@ -88,7 +115,7 @@ def _source_names(frame: Frame) -> list[str]:
         "_delegate"
     )
     # Kotlin names a lambda's class after the function that holds it.
-    holders = [each for each in frame.classes[1:] if each[:1].islower()]
+    holders = [each for each in frame.classes[1:] if each[:1].islower() or each in functions]
     return [*holders[:1], name, property] if name.startswith("invoke") else [name, property, *holders[:1]]
 
 
@@ -102,11 +129,16 @@ def _declaration_of(snapshot: Snapshot, file: int, frame: Frame) -> int | None:
         distance = max(entry.start.line - frame.line, frame.line - entry.end.line, 0)
         return not classes <= set(frame.classes), distance, is_type(snapshot, row), -row
 
-    for name in _source_names(frame):
+    functions = {entry.name for row, entry in entries.items() if kind_of(snapshot, row) == "method"}
+    for name in _source_names(frame, functions):
         if named := [row for row, entry in entries.items() if entry.name == name]:
             constructors = [row for row in named if kind_of(snapshot, row) == "constructor"]
             return min(constructors if frame.method == "<init>" and constructors else named, key=remoteness)
     around = [row for row, entry in entries.items() if entry.start.line <= frame.line <= entry.end.line]
+    if not frame.file:  # only its class is known
+        around = [
+            row for row, entry in entries.items() if is_type(snapshot, row) and entry.name in frame.classes
+        ]
     return around[-1] if around else None
 
 
