@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-Role = Literal["", "bundle", "android", "config", "mapper"]
+Role = Literal["", "bundle", "android", "config", "mapper", "contract"]
 RESOURCE_SUFFIXES = (".properties", ".xml", ".yml", ".yaml")
 
 _LANGUAGES = (
@@ -31,6 +31,7 @@ _MAPPER = re.compile(r"(?:mapper|mapping|mybatis|sqlmap|dao|repository)", re.IGN
 _YAML = re.compile(
     r"(?:^|/)(?:resources|conf|config)/(?:config/)?[^/]+$|(?:^|/)(?:application|bootstrap)[^/]*$"
 )
+_CONTRACT = re.compile(r"openapi|swagger|(?:^|[/_.-])(?:apis?|oas|specs?|contracts?)[/_.-]", re.IGNORECASE)
 
 
 def role_of(path: str, translated: Collection[str] = ()) -> Role:
@@ -41,7 +42,9 @@ def role_of(path: str, translated: Collection[str] = ()) -> Role:
         return "bundle" if is_bundle and not _CONFIG.search(base.rpartition("/")[2]) else "config"
     if path.endswith(".xml"):
         return "android" if _ANDROID.search(path) else "mapper" if _MAPPER.search(path) else ""
-    return "config" if path.endswith((".yml", ".yaml")) and _YAML.search(path) else ""
+    if path.endswith((".yml", ".yaml")):
+        return "config" if _YAML.search(path) else "contract" if _CONTRACT.search(path) else ""
+    return ""
 
 
 def base_name(path: str) -> str:

@@ -1,4 +1,4 @@
-"""Reads message bundles, Android's strings, configuration files and MyBatis mappers."""
+"""Reads message bundles, Android's strings, configuration files, MyBatis mappers and OpenAPI files."""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ _MAVEN_FILTER = re.compile(r"@[\w.-]++@")
 _GRADLE_ESCAPE = re.compile(r"(?<!\\)\\(?=\$)")
 _ANDROID_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _STATEMENTS = ("select", "insert", "update", "delete")
+_OPENAPI = re.compile(r"""^["']?(?:openapi|swagger)["']?: *+["']?\d""", re.MULTILINE)
+_OPERATION = re.compile(r"paths\.(/.*)\.([a-z]++)\.operationId")
 
 
 def read_resource(path: str, role: Role, text: str) -> list[Resource]:
@@ -28,13 +30,20 @@ def read_resource(path: str, role: Role, text: str) -> list[Resource]:
         return list(_android_strings(_xml(text)))
     if role == "mapper":
         return list(_statements(_xml(text))) if re.search(r"<(?:mapper|sqlMap)\s", text) else []
-    pairs = _properties(text) if path.endswith(".properties") else _yaml(text)
+    is_yaml = not path.endswith(".properties")
+    if is_yaml and _OPENAPI.search(text):
+        return list(_operations(text))
+    if role == "contract":
+        return []
+    pairs = _yaml(text) if is_yaml else _properties(text)
     return [_of_pair(role, key[:_MAX_KEY], value, line) for key, value, line in pairs]
 
 
 def terms_of(resource: Resource) -> bytes:
     if resource.kind == "key":
         return b"".join(map(terms.literal_term, [resource.key, *resource.value.split()]))
+    if resource.kind == "operation":
+        return terms.literal_term(resource.key) + terms.ANY_OPERATION
     if resource.key.startswith("@string/"):
         return terms.literal_term(resource.key)
     return terms.literal_term(resource.key) + terms.prose_terms(resource.value)
@@ -92,6 +101,12 @@ def _yaml(text: str) -> Iterator[tuple[str, str, int]]:
         raise SourceError(
             "malformed: not valid YAML" + (f" at line {mark.line + 1}" if mark else "")
         ) from None
+
+
+def _operations(text: str) -> Iterator[Resource]:
+    for key, name, line in _yaml(text):
+        if found := _OPERATION.fullmatch(key[:_MAX_KEY]):
+            yield Resource("operation", name[:_MAX_KEY], f"{found[2].upper()} {found[1]}", line)
 
 
 def _xml(text: str) -> Element:

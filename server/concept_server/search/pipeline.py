@@ -7,7 +7,7 @@ import numpy as np
 from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.words import words
-from concept_server.links.entry_points.routes import route_of
+from concept_server.links.entry_points.routes.handlers import route_of
 from concept_server.links.link import Link
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
 from concept_server.search.explain.matches import best_line

@@ -1,4 +1,4 @@
-"""What a segment holds of files that are not code: texts, configuration keys and SQL statements."""
+"""What a segment holds of files that are not code: texts, settings, SQL statements and API operations."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ _ROW = np.dtype([("file", "<i4"), ("place", "<u4"), ("entry_bytes", "<u4")])
 
 
 class Resource(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    kind: Literal["text", "key", "statement"]
+    kind: Literal["text", "key", "statement", "operation"]
     key: str
     value: str
     """For a configuration key, only the variables that its value names. The value may be a password."""

@@ -153,3 +153,7 @@ text_terms = lru_cache(maxsize=1 << 10)(prose_terms)
 def _term(text: str) -> bytes:
     """Terms are 64-bit hashes, so segments merge without a shared dictionary."""
     return xxhash.xxh3_64_digest(text.encode(errors="replace"))
+
+
+ANY_OPERATION = _term("/")
+"""Every operation of an OpenAPI file has it."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from concept_model.kinds import owner_of
 from concept_model.source import Position
-from concept_server.links.entry_points.routes import route_of
+from concept_server.links.entry_points.routes.handlers import route_of
 from concept_server.links.rows import is_callable, is_type, kind_of, title_of
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.sources import Origin, Source

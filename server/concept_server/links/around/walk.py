@@ -8,7 +8,7 @@ from concept_server.links.around.database import statement_nodes
 from concept_server.links.around.nodes import Direction, Node, NodeKind, Spot
 from concept_server.links.around.texts import text_nodes
 from concept_server.links.calls.edges import Calls, Site
-from concept_server.links.entry_points.routes import route_of
+from concept_server.links.entry_points.routes.handlers import route_of
 from concept_server.links.rows import is_value, with_nested
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.traits import UNLIKELY, Trait

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from concept_server.links.entry_points.config import config_links, key_in
 from concept_server.links.entry_points.literals import containing, holders, literal_links
 from concept_server.links.entry_points.requests import request_in
-from concept_server.links.entry_points.routes import route_links
+from concept_server.links.entry_points.routes.handlers import route_links
 from concept_server.links.entry_points.sql import statement_links, table_links
 from concept_server.links.entry_points.statements import logged_statement
 from concept_server.links.entry_points.texts import shown_exactly, text_links, with_parts_of
@@ -28,7 +28,7 @@ def links_from(snapshot: Snapshot, text: str) -> list[Link]:
 def _others(snapshot: Snapshot, text: str) -> Iterator[Link]:
     if request := request_in(text):
         routes = list(route_links(snapshot, request))
-        # Routes that code sets up, and not annotations, may at least hold the path as a literal.
+        # A route that is set up in some other way may at least hold the path as a literal.
         yield from routes or literal_links(snapshot, "/" + "/".join(request.segments))
     if statement := logged_statement(text):
         yield from statement_links(snapshot, statement)

@@ -20,6 +20,7 @@ _FORMS = [
         rf"(?:^|\b(?:path|uri|url|URI)\"?[=:] ?\"?)(?P<path>{_PATH})(?:$|[?\"\s])",
     )
 ]
+_ONLY_A_REQUEST = re.compile(rf"(?:{_VERB}) {_HOST}?/\S*+(?: HTTP/[\d.]++)?|curl .*://.*", re.DOTALL)
 _CURL_VERB = re.compile(rf"(?:-X|--request)[ =]?[\"']?({_VERB})\b")
 _CURL_BODY = re.compile(r" (?:-d|-F|--data[\w-]*|--form|--json)\b")
 _VARIABLE = re.compile(r"\$?\{((?:[^{}]|\{[^{}]*+\})*+)\}")
@@ -45,6 +46,10 @@ def request_in(text: str) -> Request | None:
     return Request(verb, tuple(segments)[-_MAX_SEGMENTS:])
 
 
+def is_only_a_request(text: str) -> bool:
+    return bool(_ONLY_A_REQUEST.fullmatch(text.strip()))
+
+
 def fit(template: str, segments: tuple[str, ...]) -> float | None:
     """Mostly the number of fixed segments. The path may begin with more, such as a context path."""
     parts = _parts(template)
@@ -63,7 +68,8 @@ def fit(template: str, segments: tuple[str, ...]) -> float | None:
 
 @lru_cache(maxsize=1 << 14)
 def _parts(template: str) -> tuple[str, ...]:
-    return tuple(filter(None, _VARIABLE.sub(_wildcard, template).split("/")))[:_MAX_SEGMENTS]
+    parts = filter(None, _VARIABLE.sub(_wildcard, template).split("/"))
+    return tuple(_ANY if part.startswith(":") else part for part in parts)[:_MAX_SEGMENTS]
 
 
 def _wildcard(variable: re.Match[str]) -> str:
@@ -73,9 +79,9 @@ def _wildcard(variable: re.Match[str]) -> str:
         return constraint or _REST
     if name.startswith(("?", "&", "#", ".")):
         return ""
-    if name.startswith("/"):
+    if name.startswith("/") or name.endswith("?"):
         return "/" + _OPTIONAL
-    if name.startswith(("*", "+")) or constraint in (".+", ".*"):
+    if name.startswith(("*", "+")) or name.endswith("...") or constraint in (".+", ".*"):
         return _REST
     return _NUMBER if re.fullmatch(r"(?:\\d|\[0-9\]|\[\\d\])(?:[+*]|\{[\d,]+\})", constraint) else _ANY
 

@@ -1,5 +1,7 @@
 """Looks texts, keys and statements up by their terms."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from concept_server.store.resources import Resource
@@ -30,14 +32,19 @@ def resources_like(snapshot: Snapshot, terms: list[bytes], count: int) -> list[t
 
 def resources_named(snapshot: Snapshot, key: str) -> list[tuple[Resource, Origin, str]]:
     """With their paths. Only a configuration key may be spelt in another way."""
-    term = np.frombuffer(literal_term(key), "<u8")
-    views = (view for view in snapshot.views if len(view.segment.resources.rows))
-    found = ((view.origin, *view.resource(row)) for view in views for row in view.resources_with(term)[0])
     return [
         (resource, origin, path)
-        for origin, resource, path in found
-        if resource.key == key or (resource.kind == "key" and _is_spelling_of(resource.key, key))
+        for resource, origin, path in resources_with(snapshot, literal_term(key))
+        if resource.kind != "operation"
+        and (resource.key == key or (resource.kind == "key" and _is_spelling_of(resource.key, key)))
     ]
+
+
+def resources_with(snapshot: Snapshot, term: bytes) -> Iterator[tuple[Resource, Origin, str]]:
+    for view in (view for view in snapshot.views if len(view.segment.resources.rows)):
+        for row in view.resources_with(np.frombuffer(term, "<u8"))[0]:
+            resource, path = view.resource(row)
+            yield resource, view.origin, path
 
 
 def _is_spelling_of(key: str, written: str) -> bool:

@@ -11,11 +11,11 @@ from concept_server.store.texts import FileText
 
 _TOKEN = re.compile(
     rb'//[^\n]*+|/\*.*?(?:\*/|\Z)|(""".*?(?:"""+|\Z)|"(?:[^"\\\n]|\\.)*+"?|\'(?:[^\'\\\n]|\\.)\''
-    rb"|@?[\w.:\x80-\xff]++|\S)",
+    rb"|@?[\w.:\x80-\xff]++|->|\S)",
     re.DOTALL,
 )
 _TEMPLATE = re.compile(r"(?<!\\)\$(?:\{([\w.]++)\}|([A-Za-z_]\w*+))")
-_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
+OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _MAX_DEPTH, _MAX_LENGTH = 8, 20_000
 
 
@@ -90,10 +90,10 @@ def _annotations(tokens: list[str]) -> dict[str, dict[str, list[list[str]]]]:
     arguments: dict[str, list[list[str]]] = {}
     argument, element, depth, nested_at = "value", list[str](), 0, 0
     for token in tokens:
-        if token in (",", *_CLOSERS) and element:
+        if token in (",", *CLOSERS) and element:
             arguments.setdefault(argument, []).append(element)
             element = []
-        depth += (token in _OPENERS) - (token in _CLOSERS)
+        depth += (token in OPENERS) - (token in CLOSERS)
         if nested_at:  # an annotation among another's arguments says nothing of the declaration
             nested_at *= depth > nested_at or (depth == nested_at and token != ",")
         elif token.startswith("@"):
@@ -103,6 +103,6 @@ def _annotations(tokens: list[str]) -> dict[str, dict[str, list[list[str]]]]:
                 arguments, argument = found.setdefault(re.split("[@.:]", token)[-1], {}), "value"
         elif depth and token == "=" and element:
             argument, element = element[-1], []
-        elif depth and token not in (",", "arrayOf", *_OPENERS, *_CLOSERS):
+        elif depth and token not in (",", "arrayOf", *OPENERS, *CLOSERS):
             element.append(token)
     return found

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from concept_model.words import split_token
+from concept_server.links.entry_points.requests import is_only_a_request
 from concept_server.search.rank.ranker import Ranker, table
 from concept_server.search.rank.scoring import Scoring
 from concept_server.search.retrieve.candidates import Retrieval
@@ -12,6 +13,7 @@ from concept_server.search.retrieve.keywords import bare_name
 from concept_server.store import terms
 
 NO_GOOD_MATCH, NOTHING_IS_CALLED = "no good match", "nothing is called "
+NO_ROUTE = "found no route for this request"
 _LEADING, _FIRST_PAGE = 5, 10
 _NAME = re.compile(r"[A-Za-z_$][\w$]{0,200}(?:(?:\.|#|::)[A-Za-z_$][\w$]{0,200}){0,20}", re.ASCII)
 
@@ -34,6 +36,8 @@ def doubt_about(found: Retrieval, scoring: Scoring, judge: Ranker | None) -> str
     )
     if is_named or found.is_linked:
         return ""
+    if is_only_a_request(found.text):
+        return NO_ROUTE
     if looks_like_a_name(name := bare_name(found.text)):
         return "" if _occurs(name, found) else doubt_without_results(name)
     if judge is None:

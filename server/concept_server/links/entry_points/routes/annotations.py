@@ -1,63 +1,30 @@
-"""Which method handles which requests: Spring MVC and WebFlux, JAX-RS, Micronaut, and servlets."""
+"""Routes that annotations give: Spring MVC and WebFlux, JAX-RS, Micronaut, and servlets."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from concept_server.links.calls.edges import Calls
 from concept_server.links.entry_points.requests import VERBS, Request, fit
+from concept_server.links.entry_points.routes.route import Route, joined
 from concept_server.links.entry_points.values import Annotations, annotations_of
-from concept_server.links.link import LIKELY, SURE, UNSURE, Link
 from concept_server.links.rows import annotated, is_type, members_of, parent_of
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.terms import annotation_term
-from concept_server.store.traits import UNLIKELY, Trait
+from concept_server.store.traits import Trait
 
 _SPRING = {f"{verb.title()}Mapping": verb for verb in VERBS}
 _MICRONAUT = {verb.title(): verb for verb in VERBS}
 _OF_HANDLERS = (*_SPRING, "RequestMapping", *_MICRONAUT, *VERBS)
-_OF_CLASSES = {"Controller", "RestController", "RequestMapping", "Path"}
+OF_CONTROLLERS = {"Controller", "RestController", "RequestMapping", "Path"}
 _PATHS = ("value", "path", "uri", "uris", "urlPatterns")
-_MAX_ROUTES = 6
 
 
-class Route(NamedTuple):
-    row: int
-    verbs: tuple[str, ...]
-    """None stands for all."""
-    path: str
-    is_served: bool = True
-    """Not if it is only declared here, as by an interface or an HTTP client."""
-
-    def __str__(self) -> str:
-        return f"{'|'.join(self.verbs)} {self.path}".strip()
-
-
-def route_links(snapshot: Snapshot, request: Request) -> Iterator[Link]:
-    scored = []
-    for route in _candidates(snapshot, request):
-        if (score := fit(route.path, request.segments)) is not None:
-            has_verb = not (request.verb and route.verbs) or request.verb in route.verbs
-            is_test = bool(snapshot.columns["traits"][route.row] & UNLIKELY)
-            has_fixed_part = any(each and each.lower() in route.path.lower() for each in request.segments)
-            if has_fixed_part or score >= 0:
-                score += (
-                    0.1 * (request.verb in route.verbs) - 1.5 * (not has_verb) - 0.5 * (not route.is_served)
-                )
-                scored.append((score - is_test, has_verb and has_fixed_part, route))
-    scored.sort(key=lambda each: (-each[0], snapshot.columns["place"][each[2].row]))
-    for score, is_sure, route in scored[:_MAX_ROUTES]:
-        lead = (2 * SURE if is_sure else LIKELY) - 40 * (scored[0][0] - score)
-        yield Link(route.row, max(lead, UNSURE + score - scored[0][0]), "route", str(route))
-
-
-def route_of(snapshot: Snapshot, row: int) -> str:
-    """What a method handles, or nothing."""
+def route_of(snapshot: Snapshot, row: int) -> Route | None:
     if (owner := parent_of(snapshot, row)) is None or not _has_routes(snapshot):
-        return ""
+        return None
     declarers, classes = [row], annotations_of(snapshot, owner).names
     if "WebServlet" in classes:
-        return next((str(route) for route in _of_servlet(snapshot, owner) if route.row == row), "")
-    if not _OF_CLASSES.isdisjoint(classes) and snapshot.columns["traits"][row] & Trait.OVERRIDE.value:
+        return next((route for route in _of_servlet(snapshot, owner) if route.row == row), None)
+    if not OF_CONTROLLERS.isdisjoint(classes) and snapshot.columns["traits"][row] & Trait.OVERRIDE.value:
         declarers += Calls.of(snapshot).overridden(row)
     routes = (
         each
@@ -65,7 +32,7 @@ def route_of(snapshot: Snapshot, row: int) -> str:
         for own in _own(snapshot, declarer)
         for each in _in(snapshot, owner, *own)
     )
-    return str(next(routes, ""))
+    return next(routes, None)
 
 
 def _has_routes(snapshot: Snapshot) -> bool:
@@ -76,7 +43,7 @@ def _has_routes(snapshot: Snapshot) -> bool:
     return bool(snapshot.derived["has routes"])
 
 
-def _candidates(snapshot: Snapshot, request: Request) -> Iterator[Route]:
+def candidates(snapshot: Snapshot, request: Request) -> Iterator[Route]:
     calls = Calls.of(snapshot)
     for servlet in annotated(snapshot, "WebServlet"):
         yield from _of_servlet(snapshot, servlet)
@@ -126,7 +93,7 @@ def _in(snapshot: Snapshot, owner: int, route: Route, annotation: str) -> Iterat
         found = next((each for each in above if annotation in each.names), found)
     is_served = not snapshot.columns["traits"][route.row] & Trait.NO_BODY.value
     for prefix in _paths(found, annotation):
-        path = "/" + "/".join(filter(None, (prefix.strip("/"), route.path.strip("/"))))
+        path = joined(prefix, route.path)
         yield route._replace(path=path.replace("/{/", "{/").replace("/{?", "{?"), is_served=is_served)
 
 

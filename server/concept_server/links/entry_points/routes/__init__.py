@@ -1,0 +1,1 @@
+"""Which method handles which requests."""
