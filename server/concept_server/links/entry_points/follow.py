@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from concept_server.links.entry_points.config import config_links, key_in
 from concept_server.links.entry_points.literals import containing, holders, literal_links
-from concept_server.links.entry_points.requests import request_in
+from concept_server.links.entry_points.requests import is_only_a_request, request_in
 from concept_server.links.entry_points.routes.handlers import route_links
 from concept_server.links.entry_points.sql import statement_links, table_links
 from concept_server.links.entry_points.statements import logged_statement
@@ -30,6 +30,8 @@ def _others(snapshot: Snapshot, text: str) -> Iterator[Link]:
         routes = list(route_links(snapshot, request))
         # A route that is set up in some other way may at least hold the path as a literal.
         yield from routes or literal_links(snapshot, "/" + "/".join(request.segments))
+        if routes and is_only_a_request(text):
+            return
     if statement := logged_statement(text):
         yield from statement_links(snapshot, statement)
     if table := _TABLE.fullmatch(text):
