@@ -10,6 +10,15 @@ FILES = {
         <string name="many_beds">%1$d thirsty beds</string>
         <string name="dawn">Shortly before sunrise</string>
         <string name="early">@string/dawn</string>
+        <string name="soak">Soak all the roots</string>
+        <string name="depth">How deep is the soil?</string>
+        <string name="frost">Guard against frost. Costs some water.</string>
+        <string name="hail">Cover up in hail</string>
+        <string name="about">All about this garden</string>
+        <string name="motto">Weeds are flowers too</string>
+        <string name="rake">Gather fallen leaves</string>
+        <string name="noon">In the midday sun</string>
+        <string-array name="hours"><item>@string/noon</item></string-array>
         <string name="ring">@string/round</string>
         <string name="round">@string/ring</string>
         <plurals name="n_dry">
@@ -21,6 +30,34 @@ FILES = {
     "app/src/main/res/values-de/strings.xml": """<resources>
         <string name="many_beds">%1$d durstige Beete</string>
         </resources>""",
+    "app/src/main/res/menu/bed.xml": '<menu><item android:id="@+id/go" android:title="@string/soak"/></menu>',
+    "app/src/main/res/layout-land/bed_form.xml": """<LinearLayout>
+        <Frame android:hint="@string/depth"><EditText android:id="@+id/first_box"/></Frame>
+        <Row android:id="@+id/row"><Label android:id="@+id/label" android:text="@string/rake"/></Row>
+        <TextView android:text="@string/motto"/>
+        <TextView android:id="@+id/sample" tools:text="@string/motto"/>
+        </LinearLayout>""",
+    "app/src/main/res/xml/settings.xml": """<PreferenceScreen>
+        <Switch android:key="p1" android:summary="@string/frost"/>
+        <Switch app:key="@string/p2" app:title="@string/hail"/>
+        <List android:key="p3" android:entries="@array/hours"/>
+        </PreferenceScreen>""",
+    "app/src/main/AndroidManifest.xml": """<manifest>
+        <activity android:name=".ui.Views" android:label="@string/about"/>
+        </manifest>""",
+    CODE + "Views.kt": """package garden
+
+class Views {
+    fun seventh() = BedFormBinding.inflate(inflater)
+    fun eighth() = binding.firstBox.text + binding.sample
+    fun ninth(item: MenuItem) = item.itemId == R.id.go
+    fun tenth() = stored.getBoolean("p1", false)
+    fun eleventh() = stored.getBoolean(getString(R.string.p2), false)
+    fun twelfth() = stored.getString("p3", "")
+    fun thirteenth() = findViewById<View>(R.id.row)
+}
+""",
+    CODE + "Elsewhere.kt": "package garden\n\nfun howDeepIsTheSoil() = binding.firstBox",
     CODE + "Screens.kt": """package garden
 
 @Composable
@@ -68,6 +105,13 @@ def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
         ("Shortly before sunrise", "Second", "dawn in values/strings.xml", 13),
         ("@string/many_beds", "First", "many_beds in values/strings.xml", 5),
         ("garden.R.string.round", "fourth", "round in the resources", 19),
+        ("Soak all the roots", "ninth", "soak in values/strings.xml", 6),
+        ("How deep is the soil?", "eighth", "depth in values/strings.xml", 5),
+        ("Weeds are flowers too", "seventh", "motto in values/strings.xml", 4),
+        ("Guard against frost", "tenth", "frost in values/strings.xml", 7),
+        ("Cover up in hail", "eleventh", "hail in values/strings.xml", 8),
+        ("In the midday sun", "twelfth", "noon in values/strings.xml", 9),
+        ("Gather fallen leaves", "thirteenth", "rake in values/strings.xml", 10),
         ("R.plurals.n_dry", "First", "n_dry in the resources", 5),
     ],
 )
@@ -76,6 +120,14 @@ def test_a_text_is_followed_through_what_refers_to_it(
 ) -> None:
     best = service.ask(query).results[0]
     assert (best.name, best.reasons[0], best.match.start.line + 1) == (name, ("text", reason), line)
+
+
+def test_words_of_a_text_lead_to_its_code_if_nothing_else_fits(service: Searcher) -> None:
+    assert service.ask("fallen leaves").results[0].name == "thirteenth"
+
+
+def test_a_screens_title_leads_to_its_class(service: Searcher) -> None:
+    assert service.ask("All about this garden").results[0].name == "Views"
 
 
 @pytest.mark.parametrize(

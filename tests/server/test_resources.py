@@ -41,7 +41,8 @@ def test_no_value_of_a_setting_is_stored_or_shown(application: Path, cache: Path
         ("i18n/application_de.properties", "config"),
         ("src/db_it.properties", "config"),
         (".github/workflows/ci.yml", ""),
-        ("app/res/layout/main.xml", ""),
+        ("app/res/layout/main.xml", "android"),
+        ("app/res/drawable/leaf.xml", ""),
     ],
 )
 def test_what_a_file_is_taken_for(path: str, role: str) -> None:

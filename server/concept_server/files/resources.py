@@ -26,6 +26,7 @@ _CONFIG = re.compile(
 )
 _ANDROID = re.compile(
     r"(?:^|/)(?:res|composeResources)[^/]*/values[^/]*/[^/]*(?:string|plural|array|transl)[^/]*$"
+    r"|(?:^|/)(?:res[^/]*/(?:layout|menu|navigation|xml)[^/]*/[^/]*|AndroidManifest\.xml)$"
 )
 _MAPPER = re.compile(r"(?:mapper|mapping|mybatis|sqlmap|dao|repository)", re.IGNORECASE)
 _YAML = re.compile(

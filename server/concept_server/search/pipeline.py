@@ -1,6 +1,6 @@
 """The stages of a search, in order: follow links, retrieve, rank, explain."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from concept_model.declarations import Declaration
 from concept_model.embedder import Embedder
 from concept_model.words import words
 from concept_server.links.entry_points.routes.handlers import route_of
-from concept_server.links.link import Link
+from concept_server.links.link import NEXT, Link
 from concept_server.search.explain.ablation import spell_out_results, spelt_out
 from concept_server.search.explain.matches import best_line
 from concept_server.search.explain.reasons import reasons_of_best, reasons_of_runners_up
@@ -72,6 +72,9 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     telling = np.sort(scoring.best(_worth_the_encoder(found))[0])
     waiting = found.rows[telling[~found.embedded[telling]]]
     doubt = "" if leads.are_all else doubt_about(found, scoring, model.rankers.main.judge)
+    if doubt == NO_GOOD_MATCH and found.links:  # a weak link is then the best that there is
+        links = {index: link._replace(lead=link.lead + NEXT) for index, link in found.links.items()}
+        scoring = Scoring(found := replace(found, links=links), model.rankers)
     return Findings(
         snapshot, _explained(found, scoring, request, model), waiting, is_embedded, found.note, doubt
     )

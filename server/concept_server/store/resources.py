@@ -14,10 +14,13 @@ _ROW = np.dtype([("file", "<i4"), ("place", "<u4"), ("entry_bytes", "<u4")])
 
 
 class Resource(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    kind: Literal["text", "key", "statement", "operation"]
+    kind: Literal["text", "key", "statement", "operation", "reference"]
     key: str
     value: str
-    """For a configuration key, only the variables that its value names. The value may be a password."""
+    """For a configuration key, only the variables that its value names. The value may be a password.
+
+    For a reference to one of Android's texts, what refers to it, nearest first, as in `id/save id/row`.
+    """
     line: int
     """From 1."""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concept_server.links.around.nodes import Node, Spot
 from concept_server.links.around.sql_in_code import sql_in_code
 from concept_server.links.calls.edges import Site
+from concept_server.links.entry_points.android import NAME_OF_A_TEXT
 from concept_server.links.entry_points.config import key_bound_to
 from concept_server.links.entry_points.literals import literal_value
 from concept_server.links.entry_points.resources import resources_named
@@ -14,7 +15,6 @@ from concept_server.links.rows import span_of
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
 
-_ANDROID_NAME = re.compile(r"(?:\w++\.)*?R\.(?:string|plurals|array)\.(\w++)")
 _PLACEHOLDER = re.compile(r"\$\{([\w-]++(?:\.[\w-]++)++)")
 _BEFORE_A_CONDITION = re.compile(r"\bwhere (?:and|or)\b", re.IGNORECASE)  # as MyBatis drops it
 _SENTENCE = re.compile(r"[\"'\[]?[^\W\d]\S*+(?: \S++){2}")
@@ -48,7 +48,7 @@ def resource_node(snapshot: Snapshot, row: int, key: str) -> Node | None:
 def _named_in(snapshot: Snapshot, row: int) -> Iterator[Node]:
     text, of_sql = snapshot.text(row), {each for _, pieces in sql_in_code(snapshot, row) for each in pieces}
     for token in tokens_between(text, *span_of(snapshot, row)):
-        if android := _ANDROID_NAME.fullmatch(token.text):
+        if android := NAME_OF_A_TEXT.fullmatch(token.text):
             yield from filter(None, [resource_node(snapshot, row, android[1])])
         elif token.text.startswith('"') and token not in of_sql:
             # The sentences of annotations describe a declaration. It does not show them.

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from concept_model.kinds import KINDS
-from concept_model.words import tokens
-from concept_server.links.entry_points.literals import MAX_HOLDERS, holders, literal_value, with_users
+from concept_server.links.entry_points import android
+from concept_server.links.entry_points.literals import holders, literal_value, with_users
 from concept_server.links.entry_points.resources import resources_like, resources_named
 from concept_server.links.entry_points.values import tokens_between
 from concept_server.links.link import LIKELY, NEXT, SURE, UNSURE, Link
-from concept_server.links.rows import innermost_at, is_value, rows_with, span_of
+from concept_server.links.rows import is_value, span_of
 from concept_server.store import terms
 from concept_server.store.keyword_words import keyword_words
 from concept_server.store.snapshot import Snapshot
@@ -21,7 +21,7 @@ from concept_server.store.snapshot import Snapshot
 _PLACEHOLDER = re.compile(r"%[-+#\d.$,(]{0,8}[a-zA-Z]|\$?\{+[^{}]{0,60}\}+|\^\d")
 _VALUE = re.compile(r"\d|\w[.@/]\w")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|&\w+;")
-_ANDROID_KEY = re.compile(r"(?:(?:\w++\.)*?R\.|@)(?:string|plurals|array)[./]([\w.]++)")
+_SENTENCE_END = re.compile(r"[.!?]++(?:\s|$)")
 _MAX_WORDS, _MAX_COMPARED, _MAX_KEYS = 80, 60, 8
 _WORDS_A_VARIABLE = 6
 
@@ -48,6 +48,8 @@ def lead_of(query: str, template: str) -> float | None:
             return LIKELY - 2 + 8 * share
     if has_values and _is_excerpt(parts, asked):
         return LIKELY + len(asked) / (len(asked) + fixed)
+    if len(asked) > 1 and query.strip().rstrip(".!?") in map(str.strip, _SENTENCE_END.split(template)):
+        return LIKELY + 1
     pairs, own = set(pairwise(asked)), {pair for part in parts for pair in pairwise(part)}
     if (shared := len(pairs & own)) >= 2 and (shared >= 0.6 * len(pairs) or shared >= 6):
         return min(shared, 4) * 2 * shared / len(pairs) + shared / len(own) - 2
@@ -57,7 +59,7 @@ def lead_of(query: str, template: str) -> float | None:
 def text_links(snapshot: Snapshot, query: str) -> Iterator[Link]:
     if len(words := keyword_words(query)) > _MAX_WORDS:
         return
-    if named := _ANDROID_KEY.fullmatch(query):
+    if named := android.NAME_OF_A_TEXT.fullmatch(query):
         paths = [path for _, _, path in resources_named(snapshot, named[1])]
         yield from key_links(snapshot, named[1], min(paths, key=len, default="the resources"), SURE)
     for of_key, key, path in _matching_resources(snapshot, query, words):
@@ -92,12 +94,10 @@ def with_parts_of(snapshot: Snapshot, message: str) -> Iterator[Link]:
 def key_links(snapshot: Snapshot, key: str, path: str, lead: float) -> Iterator[Link]:
     """To the code that names a text's key."""
     reason, found = f"{key} in {_shown(path)}", False
-    identifiers = (place for name in _with_aliases(snapshot, key) for place in _as_identifier(snapshot, name))
-    for row, offset in (*holders(snapshot, key), *identifiers):
-        found = True
-        yield from with_users(
-            snapshot, Link(row, lead - is_value(snapshot, row), "text", reason, offset), lead
-        )
+    named = (android.Use(row, offset) for row, offset in holders(snapshot, key))
+    for row, offset, distance in (*named, *android.uses_of(snapshot, key)):
+        found, own = True, lead - distance
+        yield from with_users(snapshot, Link(row, own - is_value(snapshot, row), "text", reason, offset), own)
     # Failing that, the code may put the key together: `"error." + code`.
     cuts = [] if found else [each.start() for each in re.finditer(r"[._-]", key)]
     starts = [key[: cut + extra] for cut in cuts[::-1] for extra in (1, 0)]
@@ -163,30 +163,6 @@ def _with_phrases(snapshot: Snapshot, words: list[str], first_kind: str) -> list
     )
     rows, counts = rows[enough := counts >= min(5, 0.3 * (len(words) - 1))], counts[enough]
     return rows[np.lexsort((snapshot.columns["place"][rows], -counts))[:_MAX_KEYS]].tolist()
-
-
-def _with_aliases(snapshot: Snapshot, key: str) -> list[str]:
-    """The key, and Android's plurals, arrays and strings that take their text from it."""
-    keys = [key]
-    for each in keys:
-        referring = {resource.value for resource, _, _ in resources_named(snapshot, f"@string/{each}")}
-        keys += sorted(referring.difference(keys))[: _MAX_KEYS - len(keys)]
-    return keys
-
-
-def _as_identifier(snapshot: Snapshot, key: str) -> Iterator[tuple[int, int]]:
-    """As in `R.string.key`."""
-    name = key.replace(".", "_")
-    if tokens(name) != [name]:
-        return
-    written = re.compile(rb"\b(?:string|plurals|array)\.%s\b" % re.escape(name.encode()))
-    rows = rows_with(
-        snapshot, terms.token_terms(name)[-8:], fields=1 << terms.Field.BODY, at_most=10 * MAX_HOLDERS
-    )
-    for file in dict.fromkeys(snapshot.columns["file"][rows].tolist()):
-        for at in written.finditer(snapshot.data_of_file(file)):
-            if (row := innermost_at(snapshot, file, at.start())) is not None:
-                yield row, at.start()
 
 
 def _shown(path: str) -> str:
