@@ -229,6 +229,8 @@ def test_relations(service: Searcher, query: str, found: set) -> None:
 def test_other_words_rank_within_a_relation_and_an_unknown_name_is_called_that(service: Searcher) -> None:
     for words, order in (("carts of an owner", ["nine", "four"]), ("audit an order", ["four", "nine"])):
         assert [result.name for result in service.ask(f"callers:Refunds.start {words}").results] == order
+    for words in "", " parcel":
+        assert service.ask(f"callers:Refunds.start{words}", limit=1).note == "showing 1 of 2"
     answer = service.ask("callers:Refunds.stop")
     assert (answer.results, answer.note) == ([], "no declaration is called Refunds.stop")
     assert service.ask("who calls customers").results

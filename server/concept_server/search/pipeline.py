@@ -75,9 +75,11 @@ def search(request: Request, snapshot: Snapshot, model: Model) -> Findings:
     if doubt == NO_GOOD_MATCH and found.links:  # a weak link is then the best that there is
         links = {index: link._replace(lead=link.lead + NEXT) for index, link in found.links.items()}
         scoring = Scoring(found := replace(found, links=links), model.rankers)
-    return Findings(
-        snapshot, _explained(found, scoring, request, model), waiting, is_embedded, found.note, doubt
-    )
+    results = _explained(found, scoring, request, model)
+    note = found.note
+    if leads.are_all and request.query.relation:
+        note = _joined(leads.note, note, _showing(results, int(found.wishes.allowed.sum())))
+    return Findings(snapshot, results, waiting, is_embedded, note, doubt)
 
 
 def _worth_the_encoder(found: Retrieval) -> int:
@@ -130,10 +132,17 @@ def _listed(request: TextRequest, leads: Leads, snapshot: Snapshot) -> Findings:
     for result, link in zip(results, links, strict=False):
         result.reasons = [Reason(link.kind, link.text)]
         _place(result, snapshot, link.row, link)
-    more = f"showing {len(results)} of {len(links):,}" * (len(links) > len(results))
-    note = "; ".join(filter(None, (leads.note, query.note, more)))
+    note = _joined(leads.note, query.note, _showing(results, len(links)))
     doubt = NOTHING_IS_CALLED + leads.missing_name if leads.missing_name else NO_GOOD_MATCH
     return Findings(snapshot, results, rows[:0], True, note, "" if results else doubt)
+
+
+def _showing(results: list[Result], total: int) -> str:
+    return f"showing {len(results)} of {total:,}" if total > len(results) else ""
+
+
+def _joined(*notes: str) -> str:
+    return "; ".join(filter(None, notes))
 
 
 def _place(result: Result, snapshot: Snapshot, row: int, link: Link | None) -> None:
