@@ -30,8 +30,9 @@ def main() -> None:
     parser.add_argument(
         "--cold", action="store_true", help="build no vectors but those that a search asks for"
     )
+    parser.add_argument("--model", default="", help="a bundle's folder")
     arguments = parser.parse_args()
-    settings = Settings(libraries=(str(arguments.sources.absolute()),))
+    settings = Settings(model=arguments.model, libraries=(str(arguments.sources.resolve(strict=True)),))
     bench = (Service if arguments.cold else Workbench)(arguments.workspace, settings)
     systems = {name: search for name, search in SYSTEMS.items() if search} | {
         "With the public API's vectors": with_vectors_at(lambda snapshot: ~snapshot.internal),

@@ -124,8 +124,8 @@ def fit_library_ranker(arguments: Namespace) -> None:
             library_ranker.open_library(arguments.corpus, f, Path(archives), arguments.model)
             for f in arguments.queries
         ]
-        # The bundled one also serves bundles that have no word table.
-        weights = ranker_fit.fit(library_ranker.collect(libraries, workspaces), without=["words."])
+        # The bundled one also serves bundles that have no word table, or that have joint vectors.
+        weights = ranker_fit.fit(library_ranker.collect(libraries, workspaces), without=["words.", "graph."])
     if arguments.out:
         arguments.out.write_bytes(msgspec.json.encode(weights) + b"\n")
     else:
