@@ -106,8 +106,7 @@ def fit_ranker(arguments: Namespace) -> None:
     from concept_training import judge_fit, ranker_examples, ranker_fit
 
     projects = open_projects(arguments.corpus, arguments.queries, arguments.model)
-    without = ["graph."] * (not Bundle.open(arguments.model).manifest.joint_vectors)
-    weights = ranker_fit.fit(examples := ranker_examples.collect(projects), without)
+    weights = ranker_fit.fit(examples := ranker_examples.collect(projects), _unused(arguments.model))
     weights.judge = judge_fit.fit_judge(examples, weights)
     ranker_fit.install(weights, arguments.model, projects)
     print(f"Fitted the ranker of {arguments.model} to {sum(len(p.queries) for p in projects):,} queries")
@@ -124,14 +123,18 @@ def fit_library_ranker(arguments: Namespace) -> None:
             library_ranker.open_library(arguments.corpus, f, Path(archives), arguments.model)
             for f in arguments.queries
         ]
-        # The bundled one also serves bundles that have no word table, or that have joint vectors.
-        weights = ranker_fit.fit(library_ranker.collect(libraries, workspaces), without=["words.", "graph."])
+        weights = ranker_fit.fit(library_ranker.collect(libraries, workspaces), _unused(arguments.model))
     if arguments.out:
         arguments.out.write_bytes(msgspec.json.encode(weights) + b"\n")
     else:
         ranker_fit.install(weights, arguments.model, libraries, LIBRARY_RANKER)
     count = sum(len(library.queries) for library in libraries)
     print(f"Fitted {arguments.out or arguments.model} to {count:,} queries")
+
+
+def _unused(model: Path | None) -> list[str]:
+    """The signals that are always zero for this model. Their weights would be noise for another."""
+    return ["graph."] * (not Bundle.open(model).manifest.joint_vectors)
 
 
 def score(arguments: Namespace) -> None:

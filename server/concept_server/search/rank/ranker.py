@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -10,6 +11,9 @@ from concept_model.bundle import LIBRARY_RANKER, RANKER, WORD_TABLE, Bundle, Bun
 from concept_model.errors import UserError
 from concept_server.search.rank.signals import Signals
 from concept_server.search.retrieve.word_table import WordTable
+
+# Bundles of releases 0.1.0 and 0.2.0 hold no ranker for libraries. This is the one that they were used with.
+_FOR_EARLIER_BUNDLES = Path(__file__).with_name("first-library-ranker.json")
 
 
 class RankerWeights(msgspec.Struct):
@@ -97,10 +101,10 @@ class Rankers:
 
     @cached_property
     def for_libraries(self) -> Ranker:
-        """Its score is added for a library's declarations. A bundle without one uses the bundled one."""
-        return Ranker.load(
-            self._bundle if self._bundle.has(LIBRARY_RANKER) else Bundle.open(), LIBRARY_RANKER
-        )
+        """Its score is added for a library's declarations."""
+        if self._bundle.has(LIBRARY_RANKER):
+            return Ranker.load(self._bundle, LIBRARY_RANKER)
+        return Ranker.of(msgspec.json.decode(_FOR_EARLIER_BUNDLES.read_bytes(), type=RankerWeights))
 
 
 def table(signals: Signals, names: list[str], count: int) -> np.ndarray:
