@@ -1,6 +1,7 @@
 """Looks a query up in the keyword index."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -116,22 +117,18 @@ def inverse_frequency(hits: list[Hits], snapshot: Snapshot) -> np.ndarray:
 
 def fields_at(hits: list[Hits], rows: np.ndarray) -> np.ndarray:
     """For each of `rows` and each term: a bit for every field that has it, and bit 8 if it is there."""
-    table = np.zeros((len(rows), len(hits)), np.uint16)
-    for column, each in enumerate(hits):
-        if len(each.rows):
-            places = each.rows.searchsorted(rows)
-            present = each.rows.take(places, mode="clip") == rows
-            table[:, column] = (each.fields.take(places, mode="clip") + np.uint16(256)) * present
-    return table
+    return _at(hits, rows, lambda each, places: each.fields.take(places) + np.uint16(256))
 
 
 def weights_at(hits: list[Hits], rows: np.ndarray) -> np.ndarray:
     """For each of `rows` and each term: its saturated frequency, from 0 to 1."""
-    table = np.zeros((len(rows), len(hits)), np.float32)
+    return _at(hits, rows, lambda each, places: each.weights.take(places)) / np.float32(255)
+
+
+def _at(hits: list[Hits], rows: np.ndarray, values: Callable[[Hits, np.ndarray], np.ndarray]) -> np.ndarray:
+    table = np.zeros((len(rows), len(hits)), np.uint16)
     for column, each in enumerate(hits):
         if len(each.rows):
-            places = each.rows.searchsorted(rows)
-            table[:, column] = each.weights.take(places, mode="clip") * (
-                each.rows.take(places, mode="clip") == rows
-            )
-    return table / 255
+            places = each.rows[:-1].searchsorted(rows)  # without the last, so that none lies past the end
+            table[:, column] = values(each, places) * (each.rows.take(places) == rows)
+    return table
