@@ -1,5 +1,7 @@
 """Routes that no annotation gives. The methods' names say nothing of them."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +9,7 @@ from workspaces import Searcher, indexed, write
 
 from concept_server.links.entry_points.routes.written_calls import calls_in
 from concept_server.links.entry_points.values import Token
-from concept_server.service import omissions
+from concept_server.service import omissions, workspace_graph
 
 FILES = {
     "src/main/java/Functions.java": """class Functions {
@@ -29,7 +31,7 @@ FILES = {
         router.post("/taps/:id/open").handler(handlers::five);
     }
     void notRoutes(Map<String, String> map, RestTemplate rest) {
-        map.put("/gates", "anon");
+        map.put("/gates", cache.get("gates", key -> "anon"));
         rest.delete("/gates/{id}", map.get("/gates"));
     }
     Response two(Request request) { return null; }
@@ -82,8 +84,13 @@ class Forest implements Woodland {
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
-    return indexed(write(tmp_path_factory.mktemp("routes"), FILES))
+def root(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return write(tmp_path_factory.mktemp("routes").resolve(), FILES)
+
+
+@pytest.fixture(scope="module")
+def service(root: Path) -> Searcher:
+    return indexed(root)
 
 
 @pytest.mark.parametrize(
@@ -116,6 +123,24 @@ def test_a_request_finds_its_handler(
 @pytest.mark.parametrize("query", ["PUT /gates", "DELETE /gates/4", "GET /gates"])
 def test_a_map_or_a_client_handles_nothing(service: Searcher, query: str) -> None:
     assert not any(result.route for result in service.ask(query).results if result.name.startswith("not"))
+
+
+@pytest.mark.parametrize(
+    ("name", "routes"),
+    [
+        ("one", ["PUT /plants/{name}/water", "PATCH /ponds/{id}"]),
+        ("two", ["GET /sheds"]),
+        ("fourth", ["GET /seeds", "POST /seeds/{id}/sow/{depth?}", "GET /photos/{path...}"]),
+        ("sixthOfAll", ["GET /v1.2/trees/{id}"]),
+        ("notRoutes", []),
+    ],
+)
+def test_the_graph_shows_the_routes_that_lead_to_a_method(
+    service: Searcher, root: Path, name: str, routes: list[str]
+) -> None:
+    method = service.ask(name).results[0]
+    graph = workspace_graph(service, root / method.path, (method.name_start.line, 0), ["incoming"])
+    assert [each.title for each in graph.neighbours["incoming"] if each.kind == "route"] == routes
 
 
 def test_only_the_implementation_of_a_contract_shows_its_route(service: Searcher) -> None:

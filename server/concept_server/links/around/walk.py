@@ -8,6 +8,7 @@ from concept_server.links.around.database import statement_nodes
 from concept_server.links.around.nodes import Direction, Node, NodeKind, Spot
 from concept_server.links.around.texts import text_nodes
 from concept_server.links.calls.edges import Calls, Site
+from concept_server.links.entry_points.routes.builders import routes_to
 from concept_server.links.entry_points.routes.handlers import route_of
 from concept_server.links.rows import is_value, with_nested
 from concept_server.store.snapshot import Snapshot
@@ -45,7 +46,10 @@ def _neighbours(snapshot: Snapshot, row: int, direction: Direction) -> list[Node
 def _incoming(snapshot: Snapshot, row: int) -> Iterator[Node]:
     calls = Calls.of(snapshot)
     yield from _routes(snapshot, row, "incoming")
-    for site in sorted(calls.callers(row), key=lambda site: _is_minor(snapshot, site.source)):
+    callers = sorted(calls.callers(row), key=lambda site: _is_minor(snapshot, site.source))
+    for route in routes_to(snapshot, row, [site.source for site in callers]):
+        yield Node("route", str(route), Spot.in_code(snapshot, row, route.offset))
+    for site in callers:
         yield Node.of("caller", snapshot, site.source, site.offset)
     yield from (Node.of("overridden", snapshot, each) for each in calls.overridden(row))
 

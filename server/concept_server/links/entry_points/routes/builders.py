@@ -23,13 +23,30 @@ _MAX_BUILDERS, _MAX_PREDICATES = 30, 8
 
 def candidates(snapshot: Snapshot, request: Request) -> Iterator[Route]:
     for row in _builders(snapshot, request):
-        text = snapshot.text(row)
-        code = tokens_between(text, text.offset(snapshot.entry(row).name_end), span_of(snapshot, row)[1])
-        for call in filter(_is_mapping, calls_in(code)):
-            paths = [*_prefixes(snapshot, row, call), _path(snapshot, row, call.first_argument)]
-            if any(paths) and fit(path := joined(*paths), request.segments) is not None:
-                route = Route(row, (call.name.upper(),), path, offset=call.callee.offset)
+        for route, call in _mappings(snapshot, row):
+            if fit(route.path, request.segments) is not None:
                 yield _at_its_handler(snapshot, route, call)
+
+
+def routes_to(snapshot: Snapshot, row: int, callers: list[int]) -> Iterator[Route]:
+    """Those that a method handles in its own lambdas, and those for which its callers refer to it."""
+    for builder in dict.fromkeys([row, *callers]):
+        is_likely = not snapshot.columns["traits"][builder] & UNLIKELY
+        if is_likely and not set(snapshot.entry(builder).calls).isdisjoint(_VERB_CALLS):
+            routes = (_at_its_handler(snapshot, *each) for each in _mappings(snapshot, builder))
+            yield from (route for route in routes if route.row == row)
+
+
+def _mappings(snapshot: Snapshot, row: int) -> Iterator[tuple[Route, Call]]:
+    text, entry = snapshot.text(row), snapshot.entry(row)
+    code = tokens_between(text, text.offset(entry.name_end), span_of(snapshot, row)[1])
+    is_ktors = "Route." in entry.signature or "routing" in entry.calls
+    for call in filter(_is_mapping, calls_in(code)):
+        paths = [*_prefixes(snapshot, row, call), _path(snapshot, row, call.first_argument)]
+        # A cache's `get("key", …)` takes a function too.
+        is_a_path = is_ktors or call.name in VERBS or any(paths[:-1]) or paths[-1].startswith("/")
+        if is_a_path and any(paths):
+            yield Route(row, (call.name.upper(),), joined(*paths), offset=call.callee.offset), call
 
 
 def _builders(snapshot: Snapshot, request: Request) -> list[int]:
@@ -52,8 +69,8 @@ def _is_mapping(call: Call) -> bool:
         return False
     marks = [each.text for each in call.parts if isinstance(each, Token)]
     has_function = "->" in marks or any("::" in mark for mark in marks)
-    is_ktors = "{" in marks and call.name == call.callee.text
-    return call.name in VERBS or has_function or is_ktors or bool(_named(call.beside(1, 2), _HANDLERS))
+    has_block = "{" in marks and call.name == call.callee.text
+    return call.name in VERBS or has_function or has_block or bool(_named(call.beside(1, 2), _HANDLERS))
 
 
 def _prefixes(snapshot: Snapshot, row: int, call: Call) -> list[str]:
