@@ -1,6 +1,8 @@
 """What a query reaches through the workspace graph, and not by its words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from concept_server.links import relations
 from concept_server.links.calls.edges import Calls
 from concept_server.links.entry_points.follow import exact_links, links_from
 from concept_server.links.link import Link, strongest
-from concept_server.links.rows import kind_of
+from concept_server.links.rows import kind_of, rows_with
 from concept_server.search.query import Query
 from concept_server.store import terms
 from concept_server.store.snapshot import Snapshot
@@ -59,9 +61,17 @@ def heirs_of(
     is_open = traits[rows] & (Trait.STATIC | Trait.PRIVATE | Trait.FINAL).value == 0
     heirs: dict[int, int] = {}
     for row in rows[is_open & (in_doc @ idf >= 0.4 * idf.sum())][:_MAX_DOCUMENTED].tolist():
-        namesakes = snapshot.counts([terms.name_term(snapshot.entry(row).name)])[0]
-        if kind_of(snapshot, row) == "method" and 1 < namesakes <= _MAX_NAMESAKES:
-            found = Calls.of(snapshot.whole).implementations(row)
-            found = [each for each in found if not (traits[each] & _NO_HEIR or snapshot.entry(each).summary)]
-            heirs |= dict.fromkeys(found[:_MAX_HEIRS], row)
+        if kind_of(snapshot, row) == "method":
+            heirs |= dict.fromkeys(islice(_undocumented_overrides(snapshot, row), _MAX_HEIRS), row)
     return heirs
+
+
+def _undocumented_overrides(snapshot: Snapshot, row: int) -> Iterator[int]:
+    """Looks upwards from its few namesakes, since its type may have thousands of subtypes."""
+    name, calls = snapshot.entry(row).name, Calls.of(snapshot.whole)
+    if snapshot.counts([term := terms.name_term(name)])[0] > _MAX_NAMESAKES:
+        return
+    for each in rows_with(snapshot, term):
+        entry, may_inherit = snapshot.entry(each), not snapshot.columns["traits"][each] & _NO_HEIR
+        if may_inherit and entry.name == name and not entry.summary and row in calls.overridden(each):
+            yield each
