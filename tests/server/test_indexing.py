@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -199,3 +201,20 @@ def test_steady_queries_do_not_keep_the_workers_from_starting(tmp_path: Path) ->
     workspace.wanted = Stage.ALL
     workspace.hurry(snapshot, np.arange(3))
     assert workspace.next_job(Stage.FILES, has_workers=True).needs_worker
+
+
+def test_a_large_segment_that_was_replaced_is_freed_by_the_next_query(tmp_path: Path) -> None:
+    files = many_fields(11, 1000)
+    service = Searcher([write(tmp_path, files)])
+    service.read()
+    service.ask("callers:B1.f1")
+    old = [weakref.ref(view.segment) for view in service.scopes.snapshot().views]
+    gc.disable()
+    try:
+        for path in list(files)[1:]:
+            (tmp_path / path).unlink()
+        (tmp_path / next(iter(files))).write_text(java_class("B0", "brew"))
+        refreshed(service).ask("brew")
+        assert old and not any(segment() for segment in old)
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """What each scope searches: the workspace, the libraries that the user gave, the project's dependencies."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from concept_server.indexing.workspace import Workspace
 from concept_server.search.query import Scope
 from concept_server.settings import Settings
 from concept_server.store import upkeep
+from concept_server.store.memory import release_freed_memory
 from concept_server.store.snapshot import Snapshot
 from concept_server.store.vector_store import VectorStore
+from concept_server.store.views import SegmentView
 
+_ROWS_WORTH_COLLECTING = 10_000
 _MAX_NOTES = 3
 
 
@@ -54,15 +58,23 @@ class Scopes:
     def snapshot(self, scope: Scope | None = None) -> Snapshot:
         each = {collection: collection.searchable_views() for collection in self.collections(scope)}
         views = [view for collection, own in each.items() for view in collection.narrowed(own)]
+        if self._forget_outdated(scope, views) > _ROWS_WORTH_COLLECTING:
+            gc.collect()  # a snapshot's resolved calls refer to each other, and to it
+            release_freed_memory()
         if (known := self._snapshots.get(scope)) is None or known.views != views:
-            outdated = set(known.views if known else []).difference(views)  # no other may keep these alive
-            self._snapshots = {
-                s: kept for s, kept in self._snapshots.items() if outdated.isdisjoint(kept.views)
-            }
             is_narrowed = self.workspace.focus or self.workspace.only_file
             around = Snapshot([view for own in each.values() for view in own]) if is_narrowed else None
             self._snapshots[scope] = known = Snapshot(views, self._spellings, around)
         return known
+
+    def _forget_outdated(self, scope: Scope | None, views: list[SegmentView]) -> int:
+        """No snapshot may keep what the scope has dropped. Returns the rows of the segments that are gone."""
+        if (known := self._snapshots.get(scope)) is None or known.views == views:
+            return 0
+        outdated = set(known.views).difference(views)
+        self._snapshots = {s: kept for s, kept in self._snapshots.items() if outdated.isdisjoint(kept.views)}
+        gone = {view.segment for view in outdated}.difference(view.segment for view in views)
+        return sum(len(segment.rows) for segment in gone)
 
     def classpath(self) -> Classpath:
         """Reads the build files, unless nothing has changed since they were last read."""
