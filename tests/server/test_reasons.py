@@ -42,7 +42,7 @@ def service(tmp_path_factory: pytest.TempPathFactory) -> Searcher:
         ("sales", "priceWithTax", Reason("doc", "sales")),
         ("idle millis", "tick", Reason("identifier", "idleMillis")),
         ("watchdog", "tick", Reason("comment", "watchdog")),
-        ("evict a connection", "tick", Reason("calls", "evictConnection")),
+        ("scope:workspace evict a connection", "tick", Reason("calls", "evictConnection")),
         (
             "Stored checksum of a.txt does not match after 9 bytes",
             "verify",
