@@ -137,3 +137,17 @@ def test_one_file_and_its_overloads_do_not_crowd_out_the_rest(tmp_path) -> None:
         "Csv.java": "class Csv { String commaJoin(List words) {} }",
     }
     assert "commaJoin" in names(indexed(write(tmp_path, files)), "join the words with commas")[:10]
+
+
+def test_a_test_that_expects_a_message_stands_behind_the_code_that_gives_it(tmp_path) -> None:
+    steps = "".join(f"step{number}(); " for number in range(40))
+    files = {
+        "src/main/java/Mill.java": f"""class Mill {{ void run(int n) {{ {steps}
+            throw new Problem("Grain too wet for the stones that were set up by " + n); }} }}""",
+        "src/test/java/MillTest.java": """class MillTest {
+            @Test void grainTooWet() { expect("Grain too wet"); } }""",
+    }
+    service = indexed(write(tmp_path, files))
+    found = names(service, "grain too wet")
+    assert found.index("run") < found.index("grainTooWet")
+    assert names(service, "grain too wet tests:yes")[0] == "grainTooWet"
