@@ -114,6 +114,9 @@ def fit(
         progress.loss_sum = 0.0
         save()
     bar.close()
+    # If the wrapper outlives the process group, freeing it can deadlock with a thread of that group.
+    del objective
+    accelerator.free_memory()
     accelerator.end_training()
     return model
 
