@@ -57,8 +57,11 @@ export class Editor {
 
   async openFolder(folder: string): Promise<void> {
     const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
-    await this.page.goto(`${this.address}/?${kind}=${encodeURIComponent(folder)}`);
-    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    // Now and then, code-server shows a workspace without its folders until it is loaded again.
+    await until(async () => {
+      await this.page.goto(`${this.address}/?${kind}=${encodeURIComponent(folder)}`);
+      await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 30_000 });
+    });
   }
 
   get status(): Locator {

@@ -44,8 +44,12 @@ scenario(editor, "kept results are worked through one by one, and follow edits",
   await until(async () => assert.deepEqual(await kept(), names));
   await editor.press("F4");
   await editor.expectCursor("Invoice.java", "Ln 8, Col 21 (11 selected)");
-  await editor.run("View: Focus Active Editor Group");
-  await editor.press("Control+Home");
+  // F4 gives the focus back to the panel after it has opened the result.
+  await until(async () => {
+    await editor.run("View: Focus Active Editor Group");
+    await editor.press("Control+Home");
+    await editor.page.getByText("Ln 1, Col 1", { exact: true }).waitFor({ timeout: 5000 });
+  });
   await editor.press("Enter");
   await editor.expectCursor("Invoice.java", "Ln 2, Col 1");
   await editor.keptRows.first().click();
